@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS include/treadle/status.h version_line REGEX "define TREADLE_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(treadle VERSION ${version} LANGUAGES C CXX)
+
+option(TREADLE_CUDA "Build the GPU back end if nvcc is found" ON)
+option(TREADLE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off>")
+if(TREADLE_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>")
+endif()
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(Threads REQUIRED)
+include(cmake/cuda.cmake)
+
+# Defines treadle (shared), treadle_static, and treadle_internal, which adds the private headers for tests and bench/.
+add_subdirectory(src)

@@ -1,0 +1,36 @@
+# Sets TREADLE_HAS_CUDA and chooses the cards to compile for.
+
+set(TREADLE_HAS_CUDA OFF)
+if(TREADLE_CUDA AND NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})
+  find_program(TREADLE_NVCC nvcc PATHS /usr/local/cuda/bin)
+  if(TREADLE_NVCC)
+    set(CMAKE_CUDA_COMPILER ${TREADLE_NVCC})
+  endif()
+endif()
+if(NOT TREADLE_CUDA OR NOT (CMAKE_CUDA_COMPILER OR DEFINED ENV{CUDACXX}))
+  message(STATUS "Building without CUDA: Treadle will run on the CPU only")
+  return()
+endif()
+
+# The cards present; with none, Hopper and PTX that any card from Turing on can load.
+if(NOT CMAKE_CUDA_ARCHITECTURES)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE cards RESULT_VARIABLE no_cards ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" cards "${cards}")
+  if(no_cards OR NOT cards)
+    set(cards 90-real 75-virtual)
+  endif()
+  string(REPLACE "." "" cards "${cards}")
+  list(REMOVE_DUPLICATES cards)
+  set(CMAKE_CUDA_ARCHITECTURES "${cards}" CACHE STRING "The cards to compile for")
+endif()
+
+set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+if(TREADLE_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+endif()
+set(TREADLE_HAS_CUDA ON)

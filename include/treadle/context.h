@@ -1,0 +1,40 @@
+/* A context holds the choice of device, the thread count, the callbacks and the last error.
+ * One thread at a time may use it; different contexts are independent. */
+#ifndef TREADLE_CONTEXT_H
+#define TREADLE_CONTEXT_H
+
+#include "treadle/status.h"
+
+#include <stdbool.h>
+
+typedef struct treadle_context treadle_context;
+
+typedef enum treadle_notice_level {
+  TREADLE_NOTE = 0,   /* worth knowing, such as why the GPU was passed over */
+  TREADLE_WARNING = 1 /* the result may not be what was wanted */
+} treadle_notice_level;
+
+typedef void treadle_notice_callback(void *user, treadle_notice_level level, const char *text);
+
+/* `stage` is "read", "prepare", "solve", "write" or "predict"; `fraction` is an estimate from 0 to 1, or negative
+ * when there is none. Return false to cancel. Both callbacks run on the thread that called the library. */
+typedef bool treadle_progress_callback(void *user, const char *stage, double fraction);
+
+/* Starts with device "auto" and the default thread count. Fails only for lack of memory. */
+TREADLE_API treadle_status treadle_context_create(treadle_context **context);
+TREADLE_API void treadle_context_destroy(treadle_context *context);
+
+/* The last error, valid until the next call with this context. */
+TREADLE_API const char *treadle_context_message(const treadle_context *context);
+
+/* `device` is "auto", "cpu", "gpu" or "gpu:N". The GPU is not touched until a job needs it. */
+TREADLE_API treadle_status treadle_context_set_device(treadle_context *context, const char *device);
+
+/* 0 restores the default: the least of the affinity mask, the cgroup quota and OMP_NUM_THREADS. */
+TREADLE_API treadle_status treadle_context_set_threads(treadle_context *context, int threads);
+TREADLE_API int treadle_context_threads(const treadle_context *context);
+
+TREADLE_API void treadle_context_on_notice(treadle_context *context, treadle_notice_callback *callback, void *user);
+TREADLE_API void treadle_context_on_progress(treadle_context *context, treadle_progress_callback *callback, void *user);
+
+#endif

@@ -1,0 +1,27 @@
+/* Labelled rows in host memory. A data set never changes, so threads may share one. */
+#ifndef TREADLE_DATASET_H
+#define TREADLE_DATASET_H
+
+#include "treadle/context.h"
+
+#include <stdint.h>
+
+typedef struct treadle_dataset treadle_dataset;
+
+/* Reads LIBSVM text from a file, a pipe, or standard input when `path` is "-". */
+TREADLE_API treadle_status treadle_dataset_read(treadle_context *context, const char *path, treadle_dataset **dataset);
+
+/* Copies compressed sparse rows: row i holds entries row_start[i] to row_start[i + 1] - 1, whose column numbers
+ * count from 0 and rise. `values` may be NULL when all are 1. */
+TREADLE_API treadle_status treadle_dataset_from_csr(treadle_context *context, int64_t rows, int64_t columns,
+                                                    const int64_t *row_start, const int32_t *column_of,
+                                                    const double *values, const double *labels,
+                                                    treadle_dataset **dataset);
+
+TREADLE_API void treadle_dataset_destroy(treadle_dataset *dataset);
+
+TREADLE_API int64_t treadle_dataset_rows(const treadle_dataset *dataset);
+TREADLE_API int64_t treadle_dataset_columns(const treadle_dataset *dataset);
+TREADLE_API int64_t treadle_dataset_entries(const treadle_dataset *dataset);
+
+#endif

@@ -1,0 +1,13 @@
+/* Treadle: linear models on a GPU or a CPU. This header includes the whole API. */
+#ifndef TREADLE_TREADLE_H
+#define TREADLE_TREADLE_H
+
+#include "treadle/context.h"
+#include "treadle/dataset.h"
+#include "treadle/devices.h"
+#include "treadle/model.h"
+#include "treadle/predict.h"
+#include "treadle/status.h"
+#include "treadle/train.h"
+
+#endif

@@ -1,0 +1,27 @@
+/* The context as the library sees it. */
+#ifndef TREADLE_BASE_CONTEXT_H
+#define TREADLE_BASE_CONTEXT_H
+
+#include "treadle/context.h"
+
+enum { MESSAGE_BYTES = 4608 }; /* the longest path, and a sentence about it */
+
+typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } device_request;
+
+struct treadle_context {
+  int threads;
+  device_request device;
+  int gpu_number;
+
+  /* The back end attaches its GPU here on first use, with the function that lets go of it. */
+  struct gpu_link *gpu;
+  void (*release_gpu)(struct gpu_link *gpu);
+
+  treadle_notice_callback *on_notice;
+  void *notice_user;
+  treadle_progress_callback *on_progress;
+  void *progress_user;
+  char message[MESSAGE_BYTES];
+};
+
+#endif

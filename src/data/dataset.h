@@ -1,0 +1,49 @@
+/* A data set is a list of blocks of sparse rows, left where the reader's threads wrote them.
+ * Joining the blocks would cost a copy, and each back end builds a layout of its own anyway. */
+#ifndef TREADLE_DATA_DATASET_H
+#define TREADLE_DATA_DATASET_H
+
+#include "treadle/dataset.h"
+
+/* Columns count from 0 and stay below this, which leaves room for the bias in 31 bits. */
+#define MOST_COLUMNS INT64_C(2147483646)
+#define MOST_ROWS INT64_C(2147483647)
+
+typedef struct {
+  int64_t first_row; /* of the whole set */
+  int64_t first_entry;
+  int64_t rows;          /* at least 1 */
+  const int64_t *start;  /* rows + 1 offsets into the arrays below, from 0 */
+  const int32_t *column; /* rising within a row */
+  const double *value;   /* finite; NULL when all of this block's are 1 */
+  const double *label;   /* finite */
+} row_block;
+
+/* A number, and where it came from: a line of the file or, for data given in memory, a row counted from 1. */
+typedef struct {
+  double value;
+  int64_t line; /* 0 when there is no such number */
+} sighting;
+
+/* What training must know of the numbers, gathered while they were in cache. */
+typedef struct {
+  sighting largest_value;   /* the first of the greatest magnitude */
+  sighting largest_label;   /* likewise */
+  sighting non_class_label; /* the first label that is not a whole number within int's range */
+  double smallest_value;    /* the least magnitude above 0; infinity when there is none */
+} number_survey;
+
+struct treadle_dataset {
+  char *name;   /* for messages; NULL for data given in memory */
+  int64_t rows; /* at least 1 */
+  int64_t columns;
+  int64_t entries;
+  bool all_ones; /* no block has values */
+  number_survey survey;
+  row_block *blocks; /* in row order; a few MB each, unless one row is longer */
+  int64_t block_count;
+};
+
+static inline int64_t block_entries(const row_block *block) { return block->start[block->rows]; }
+
+#endif
