@@ -1,0 +1,15 @@
+# Each c/test_*.c is one program, and the other files of c/ are what those programs share.
+file(GLOB programs CONFIGURE_DEPENDS c/test_*.c)
+file(GLOB support CONFIGURE_DEPENDS c/*.c)
+list(FILTER support EXCLUDE REGEX "/test_[^/]*$")
+
+add_library(test_support STATIC ${support})
+target_link_libraries(test_support PUBLIC treadle_internal)
+
+foreach(source ${programs})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endforeach()

@@ -1,0 +1,61 @@
+"""Fixtures. Every test runs in an empty folder of its own; `-m gpu` selects those that need a GPU."""
+
+import shutil
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+from harness import SHARED, TREADLE, Program  # noqa: E402
+
+
+@pytest.fixture(autouse=True)
+def _in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def _skip_without_gpu(request):
+    if request.node.get_closest_marker("gpu") and not request.getfixturevalue("has_gpu"):
+        pytest.skip("this machine has no usable GPU")
+
+
+@pytest.fixture(scope="session")
+def treadle():
+    return Program(TREADLE)
+
+
+@pytest.fixture(scope="session")
+def has_gpu(treadle):
+    return any(device["id"] == "gpu:0" and device["usable"] for device in treadle.json("devices")["devices"])
+
+
+@pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
+def device(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Gives the path of a reference file such as "data/libsvm/heart_scale", or skips the test."""
+
+    def find(name):
+        if not (SHARED / name).exists():
+            pytest.skip("the reference files are absent: TREADLE_SHARED names their folder")
+        return SHARED / name
+
+    return find
+
+
+def judge(name):
+    return Program(shutil.which(name) or pytest.skip(f"{name} is not installed"))
+
+
+@pytest.fixture(scope="session")
+def liblinear_train():
+    return judge("liblinear-train")
+
+
+@pytest.fixture(scope="session")
+def liblinear_predict():
+    return judge("liblinear-predict")
