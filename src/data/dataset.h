@@ -3,6 +3,7 @@
 #ifndef TREADLE_DATA_DATASET_H
 #define TREADLE_DATA_DATASET_H
 
+#include "data/arena.h"
 #include "treadle/dataset.h"
 
 /* Columns count from 0 and stay below this, which leaves room for the bias in 31 bits. */
@@ -40,10 +41,21 @@ struct treadle_dataset {
   int64_t entries;
   bool all_ones; /* no block has values */
   number_survey survey;
-  row_block *blocks; /* in row order; a few MB each, unless one row is longer */
+  row_block *blocks; /* in row order; about a megabyte each, unless one row is longer */
   int64_t block_count;
+  int64_t block_capacity;
+  arena storage; /* holds the blocks' arrays */
 };
 
 static inline int64_t block_entries(const row_block *block) { return block->start[block->rows]; }
+
+/* A data set without rows, for a reader to fill. `name` is copied, and may be NULL. */
+treadle_status dataset_create(treadle_context *context, const char *name, treadle_dataset **dataset);
+
+/* Moves a block's arrays into `storage` and makes its offsets count from 0. False when memory runs out. */
+bool block_store(row_block *block, arena *storage);
+
+/* Adds a stored block after the others. The data set's storage must adopt the arena that holds it. */
+treadle_status dataset_append(treadle_context *context, treadle_dataset *dataset, const row_block *block);
 
 #endif

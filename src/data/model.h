@@ -17,7 +17,11 @@ struct treadle_model {
 
 static inline int64_t model_rows(const treadle_model *model) { return model->features + (model->bias >= 0); }
 
-/* A model with zero weights and, if its solver has labels, room for them. */
+static inline int model_columns_for(treadle_solver solver, int classes) {
+  return classes == 2 && solver != TREADLE_MCSVM_CS ? 1 : classes;
+}
+
+/* A model with zero weights and, if its solver has labels, room for them. Without labels it has 2 classes. */
 treadle_status model_create(treadle_context *context, treadle_solver solver, int classes, int64_t features, double bias,
                             treadle_model **model);
 

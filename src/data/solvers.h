@@ -1,0 +1,22 @@
+/* What a solver's number says about its model. */
+#ifndef TREADLE_DATA_SOLVERS_H
+#define TREADLE_DATA_SOLVERS_H
+
+#include "treadle/model.h"
+
+#include <stddef.h>
+
+typedef enum { TASK_CLASSIFICATION, TASK_REGRESSION, TASK_ONE_CLASS } solver_task;
+
+typedef struct {
+  const char *name; /* in a model file */
+  treadle_solver number;
+  solver_task task;
+  bool has_probabilities;
+} solver_facts;
+
+/* Both give NULL for a solver that LIBLINEAR does not have. */
+const solver_facts *solver_numbered(treadle_solver number);
+const solver_facts *solver_named(const char *name, size_t length);
+
+#endif
