@@ -1,0 +1,64 @@
+#include "files.h"
+
+#include "console.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *base_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+bool is_standard_stream(const char *path) { return strcmp(path, "-") == 0; }
+
+/* `stream` is the descriptor that "-" stands for. */
+static bool inspect(const char *path, int stream, struct stat *file) {
+  return (is_standard_stream(path) ? fstat(stream, file) : stat(path, file)) == 0;
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+int64_t input_bytes(const char *path) {
+  struct stat file;
+  return inspect(path, STDIN_FILENO, &file) && S_ISREG(file.st_mode) ? file.st_size : 0;
+}
+
+void require_distinct(const char *input, const char *output) {
+  struct stat source, target;
+  if (!inspect(input, STDIN_FILENO, &source) || !inspect(output, STDOUT_FILENO, &target)) return;
+  if (S_ISREG(source.st_mode) && is_same_file(&source, &target))
+    fail("%s: the output would overwrite the input %s", output, input);
+}
+
+void require_writable(const char *output) {
+  if (is_standard_stream(output)) return;
+  if (!*output) fail("the name of the output file is empty");
+  struct stat file;
+  if (stat(output, &file) == 0) {
+    if (S_ISDIR(file.st_mode)) fail("%s: cannot write: %s", output, strerror(EISDIR));
+    return;
+  }
+  char folder[PATH_MAX];
+  snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(output) - output), output);
+  if (errno != ENOENT || eaccess(folder, W_OK) != 0) fail("%s: cannot write: %s", output, strerror(errno));
+}
+
+/* Also true of /dev/stdout and the like, except on a terminal or /dev/null, where sharing does no harm. */
+static bool goes_to_standard_output(const char *path) {
+  struct stat file, standard;
+  if (is_standard_stream(path)) return true;
+  if (stat(path, &file) != 0 || fstat(STDOUT_FILENO, &standard) != 0) return false;
+  return !S_ISCHR(file.st_mode) && is_same_file(&file, &standard);
+}
+
+FILE *report_stream(const char *output, bool json) {
+  if (!goes_to_standard_output(output)) return stdout;
+  if (json) fail("--json and the output '%s' cannot share standard output: name a file", output);
+  return stderr;
+}

@@ -1,0 +1,24 @@
+/* What a command must know about its files before it starts. The path "-" is a standard stream. */
+#ifndef TREADLE_CLI_FILES_H
+#define TREADLE_CLI_FILES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+const char *base_name(const char *path);
+bool is_standard_stream(const char *path);
+
+/* 0 for anything but a regular file. */
+int64_t input_bytes(const char *path);
+
+/* Fails if writing `output` would destroy `input`. */
+void require_distinct(const char *input, const char *output);
+
+/* Fails if `output` plainly cannot be written, so that this is known before the work. */
+void require_writable(const char *output);
+
+/* Standard output, unless `output` goes there: then standard error, or a failure if the report is to be JSON. */
+FILE *report_stream(const char *output, bool json);
+
+#endif

@@ -1,0 +1,16 @@
+/* Ctrl-C and its kin end the process at once, except while an output file is half written. Then they cancel the
+ * library's call, which removes its temporary file, and take effect when that call returns. */
+#ifndef TREADLE_CLI_INTERRUPT_H
+#define TREADLE_CLI_INTERRUPT_H
+
+#include <stdbool.h>
+
+/* Call before writing an output file. */
+void interrupt_defer(void);
+
+bool interrupt_is_pending(void);
+
+/* If a signal was deferred, dies of it, so that a calling shell stops too. */
+void interrupt_deliver(void);
+
+#endif

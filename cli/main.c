@@ -1,0 +1,66 @@
+/* Chooses the command, from the program's own name or from its first argument. */
+#include "commands.h"
+#include "console.h"
+#include "files.h"
+#include "options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: treadle COMMAND [OPTIONS] FILES\n"
+    "Trains and applies linear models, on a GPU or the CPU, with LIBLINEAR's options and files.\n"
+    "\n"
+    "  train      fit a model to a LIBSVM file\n"
+    "  predict    score a LIBSVM file with a model\n"
+    "  devices    list what this machine can compute on\n"
+    "\n"
+    "  --help     show this, or after a command its options\n"
+    "  --version  show the version\n"
+    "\n"
+    "Examples:\n"
+    "  treadle train -s 0 news.train news.model\n"
+    "  treadle predict news.test news.model news.labels\n";
+
+typedef struct {
+  const char *name;
+  const char *debian_name; /* of LIBLINEAR's program for the same job, if it has one */
+  void (*run)(treadle_context *context, char **words);
+} command;
+
+static const command commands[] = {
+    {"train", "liblinear-train", run_train},
+    {"predict", "liblinear-predict", run_predict},
+    {"devices", NULL, run_devices},
+    {0},
+};
+
+/* The command that a link by this name stands for, or NULL. */
+static const command *command_linked_as(const char *name) {
+  for (const command *each = commands; each->name; each++)
+    if (each->debian_name && (strcmp(name, each->name) == 0 || strcmp(name, each->debian_name) == 0)) return each;
+  return NULL;
+}
+
+static const command *command_named(const char *name) {
+  if (!name) fail("name a command: train, predict or devices (see 'treadle --help')");
+  for (const command *each = commands; each->name; each++)
+    if (strcmp(name, each->name) == 0) return each;
+  if (asks_for_help(name) || strcmp(name, "help") == 0) finish_with(help);
+  if (strcmp(name, "--version") == 0) finish_with_version();
+  fail("unknown command '%s': choose train, predict or devices", name);
+}
+
+int main(int count, char **words) {
+  /* CUDA makes eight work queues by default. Treadle needs one, and with one a context starts in half the time. */
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+
+  const command *chosen = count > 0 ? command_linked_as(base_name(*words++)) : NULL;
+  if (!chosen) chosen = command_named(*words++);
+
+  treadle_context *context = NULL;
+  require(NULL, treadle_context_create(&context));
+  show_notices(context);
+  chosen->run(context, words);
+  finish();
+}

@@ -1,0 +1,125 @@
+#include "options.h"
+
+#include "console.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char common_help[] =
+    "  --device DEVICE  auto, cpu, gpu or gpu:N (default: $TREADLE_DEVICE, or auto)\n"
+    "  --threads N      CPU threads (default: $TREADLE_THREADS, or all that this process may use)\n"
+    "  --json           print the report as one JSON object\n"
+    "  --help           show this\n";
+
+void read_integer(const char *name, const char *text, void *target) {
+  char *end = NULL;
+  long long number = strtoll(text, &end, 10);
+  if (end == text || *end) fail("%s needs a whole number, not '%s'", name, text);
+  if (number < INT_MIN || number > INT_MAX) fail("%s: %s is out of range", name, text);
+  *(int *)target = (int)number;
+}
+
+void read_number(const char *name, const char *text, void *target) {
+  char *end = NULL;
+  double number = strtod(text, &end);
+  if (end == text || *end || !isfinite(number)) fail("%s needs a finite number, not '%s'", name, text);
+  *(double *)target = number;
+}
+
+/* A value of the context's, kept as text with its source until the last word has had its say. */
+typedef struct {
+  const char *source, *text;
+} setting;
+
+static setting setting_from_environment(const char *variable) {
+  const char *text = getenv(variable);
+  return (setting){variable, text && *text ? text : NULL};
+}
+
+static void read_setting(const char *name, const char *text, void *target) {
+  *(setting *)target = (setting){name, text};
+}
+
+static void apply_settings(treadle_context *context, setting device, setting threads) {
+  int count = 0;
+  if (threads.text) read_integer(threads.source, threads.text, &count);
+  if (count && treadle_context_set_threads(context, count) != TREADLE_OK)
+    fail("%s: %s", threads.source, treadle_context_message(context));
+  if (device.text && treadle_context_set_device(context, device.text) != TREADLE_OK)
+    fail("%s: %s", device.source, treadle_context_message(context));
+}
+
+bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
+
+static _Noreturn void finish_with_help(const command_syntax *syntax) {
+  printf("Usage: treadle %s [OPTIONS]%s%s\n%s%s\nExamples:\n", syntax->name, *syntax->files ? " " : "", syntax->files,
+         syntax->description, common_help);
+  finish_with(syntax->examples);
+}
+
+static const option *find_option(const option *options, const char *name) {
+  for (const option *each = options; each->name; each++)
+    if (each->takes_suffix ? strncmp(name, each->name, strlen(each->name)) == 0 : strcmp(name, each->name) == 0)
+      return each;
+  return NULL;
+}
+
+/* Cuts "--name=value" in two and returns the value, or NULL for any other word. */
+static const char *split_value(char *word) {
+  char *equals = strncmp(word, "--", 2) == 0 ? strchr(word, '=') : NULL;
+  if (!equals) return NULL;
+  *equals = '\0';
+  return equals + 1;
+}
+
+/* Acts on the option at words[0], and returns how many words it took. */
+static int read_option(const command_syntax *syntax, const option *own, const option *common, char **words) {
+  const char *name = words[0], *attached = split_value(words[0]);
+  if (asks_for_help(name)) finish_with_help(syntax);
+  if (strcmp(name, "--version") == 0) finish_with_version();
+
+  const option *found = find_option(own, name);
+  if (!found) found = find_option(common, name);
+  if (!found) fail("unknown option '%s' (see 'treadle %s --help')", name, syntax->name);
+  if (found->refusal) fail("%s is not supported: %s", name, found->refusal);
+  if (!found->read) {
+    if (attached) fail("%s takes no value", name);
+    *(bool *)found->target = true;
+    return 1;
+  }
+  if (!attached && !words[1]) fail("%s needs a value", name);
+  found->read(name, attached ? attached : words[1], found->target);
+  return attached ? 1 : 2;
+}
+
+command_line read_command_line(treadle_context *context, const command_syntax *syntax, const option *options,
+                               char **words) {
+  command_line line = {0};
+  setting device = setting_from_environment("TREADLE_DEVICE"), threads = setting_from_environment("TREADLE_THREADS");
+  const option common[] = {
+      {.name = "--device", .read = read_setting, .target = &device},
+      {.name = "--threads", .read = read_setting, .target = &threads},
+      {.name = "--json", .target = &line.json},
+      {0},
+  };
+  int files = 0;
+  for (bool options_ended = false; *words;) {
+    if (options_ended || (*words)[0] != '-' || (*words)[1] == '\0') {
+      if (files == syntax->most_files) fail("unexpected argument '%s' (see 'treadle %s --help')", *words, syntax->name);
+      line.files[files++] = *words++;
+    } else if (strcmp(*words, "--") == 0) {
+      options_ended = true;
+      words++;
+    } else {
+      words += read_option(syntax, options, common, words);
+    }
+  }
+  if (files < syntax->least_files)
+    fail("%s needs %s (see 'treadle %s --help')", syntax->name, syntax->files, syntax->name);
+  apply_settings(context, device, threads);
+  line.demands_gpu = device.text && strncmp(device.text, "gpu", 3) == 0;
+  return line;
+}

@@ -1,0 +1,42 @@
+/* Reads a command line against a table of options. A mistake ends the process, with a message that names it. */
+#ifndef TREADLE_CLI_OPTIONS_H
+#define TREADLE_CLI_OPTIONS_H
+
+#include "treadle/context.h"
+
+/* Stores what `text` means in `target`, or fails. `name` is the option as it was typed. */
+typedef void value_reader(const char *name, const char *text, void *target);
+
+value_reader read_integer; /* into an int */
+value_reader read_number;  /* into a double; it must be finite */
+
+typedef struct {
+  const char *name;
+  value_reader *read; /* NULL for a flag, which takes no value and sets a bool */
+  void *target;
+  bool takes_suffix;   /* as -w does in -w3 */
+  const char *refusal; /* for an option of LIBLINEAR's that Treadle lacks: what to tell the user */
+} option;
+
+enum { MOST_FILES = 3 };
+
+typedef struct {
+  const char *name;
+  const char *files; /* as the usage line shows them */
+  int least_files, most_files;
+  const char *description, *examples; /* what --help prints before and after the options of every command */
+} command_syntax;
+
+typedef struct {
+  const char *files[MOST_FILES]; /* NULL where none was given */
+  bool json;
+  bool demands_gpu;
+} command_line;
+
+/* `options` ends with {0}. This adds the options of every command, and sets the context's device and threads. */
+command_line read_command_line(treadle_context *context, const command_syntax *syntax, const option *options,
+                               char **words);
+
+bool asks_for_help(const char *word);
+
+#endif

@@ -1,0 +1,62 @@
+#include "progress.h"
+
+#include "interrupt.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static const double first_delay_seconds = 0.25; /* a shorter job would only flicker */
+static const double redraw_seconds = 0.1;
+
+static struct {
+  bool wanted, drawn;
+  double started, next_draw;
+} bar;
+
+double seconds_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void progress_erase(void) {
+  if (bar.drawn) fputs(ERASE_LINE, stderr);
+  bar.drawn = false;
+}
+
+static void draw(const char *stage, double fraction, double elapsed) {
+  static const char full[] = "##############################";
+  enum { WIDTH = sizeof full - 1 };
+  if (fraction >= 0) {
+    double done = fmin(fraction, 1);
+    fprintf(stderr, ERASE_LINE "%-7s [%-*.*s] %3.0f%%  %.1f s", stage, WIDTH, (int)(done * WIDTH), full, 100 * done,
+            elapsed);
+  } else {
+    fprintf(stderr, ERASE_LINE "%-7s %.1f s", stage, elapsed);
+  }
+  bar.drawn = true;
+}
+
+static bool on_progress(void *user, const char *stage, double fraction) {
+  (void)user;
+  double elapsed = seconds_now() - bar.started;
+  if (bar.wanted && elapsed >= bar.next_draw) {
+    draw(stage, fraction, elapsed);
+    bar.next_draw = elapsed + redraw_seconds;
+  }
+  return !interrupt_is_pending();
+}
+
+void progress_follow(treadle_context *context, bool quiet) {
+  const char *terminal = getenv("TERM");
+  bar.wanted = !quiet && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+  bar.started = seconds_now();
+  bar.next_draw = first_delay_seconds;
+  treadle_context_on_progress(context, on_progress, NULL);
+}

@@ -1,0 +1,15 @@
+/* The progress bar, and the clock behind it and the reports. */
+#ifndef TREADLE_CLI_PROGRESS_H
+#define TREADLE_CLI_PROGRESS_H
+
+#include "treadle/context.h"
+
+/* Follows the context's work, to cancel it on an interrupt and, unless `quiet`, to draw a bar on a terminal. */
+void progress_follow(treadle_context *context, bool quiet);
+
+/* Call before printing anything. */
+void progress_erase(void);
+
+double seconds_now(void);
+
+#endif
