@@ -1,0 +1,20 @@
+/* The standard library's conversions, for the numbers that the fast paths leave. Exact and locale-free. */
+#ifndef TREADLE_IO_CHARCONV_H
+#define TREADLE_IO_CHARCONV_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Reads what strtod() would in the C locale, NaN and infinity included, but skips no blanks.
+ * Returns the number's end, or NULL if `text` does not start with one. */
+const char *parse_any_number(const char *text, double *value);
+
+/* Writes "%.*g" into at most `room` bytes, and returns the end. */
+char *format_any_number(char *text, int room, double value, int precision);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
