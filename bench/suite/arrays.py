@@ -1,0 +1,47 @@
+"""A data set as raw compressed sparse rows, in the four files that treadle-generate --arrays writes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Arrays:
+    start: NDArray[np.int32]
+    index: NDArray[np.int32]
+    value: NDArray[np.float32]
+    label: NDArray[np.float32]
+
+    @staticmethod
+    def load(prefix: Path) -> "Arrays":
+        """Maps the files, without reading them."""
+        start, index = (np.memmap(f"{prefix}.{part}", np.int32, "r") for part in ("start", "index"))
+        value, label = (np.memmap(f"{prefix}.{part}", np.float32, "r") for part in ("value", "label"))
+        return Arrays(start, index, value, label)
+
+    @staticmethod
+    def parse(path: Path) -> "Arrays":
+        """Reads well-formed LIBSVM text."""
+        with path.open() as file:
+            lines = [np.fromstring(line.replace(":", " "), np.float64, sep=" ") for line in file]
+        return Arrays(
+            start=np.cumsum([0] + [len(numbers) // 2 for numbers in lines], dtype=np.int32),
+            index=np.concatenate([numbers[1::2] for numbers in lines]).astype(np.int32) - np.int32(1),
+            value=np.concatenate([numbers[2::2] for numbers in lines], dtype=np.float32),
+            label=np.array([numbers[0] for numbers in lines], np.float32),
+        )
+
+    def save(self, prefix: Path) -> None:
+        for part in ("start", "index", "value", "label"):
+            getattr(self, part).tofile(f"{prefix}.{part}")
+
+    @property
+    def rows(self) -> int:
+        return len(self.label)
+
+    @cached_property
+    def columns(self) -> int:
+        return int(self.index.max()) + 1

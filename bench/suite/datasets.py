@@ -1,0 +1,82 @@
+"""Makes each data set on first use, in a folder of its own that appears whole or not at all."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from suite import real_sets
+from suite.arrays import Arrays
+from suite.cases import progress, shared
+from suite.programs import run_once
+from suite.settings import Settings
+
+FULL_ROWS = {"rcv1": 677_399, "news20": 19_996, "url": 2_396_130}
+
+
+@dataclass(frozen=True)
+class DataSet:
+    folder: Path
+
+    @property
+    def train(self) -> Path:
+        return self.folder / "train.svm"
+
+    @property
+    def test(self) -> Path:
+        """Only the real sets have one."""
+        return self.folder / "test.svm"
+
+    @property
+    def prefix(self) -> Path:
+        return self.folder / "train"
+
+    @cached_property
+    def arrays(self) -> Arrays:
+        return Arrays.load(self.prefix)
+
+
+@shared
+def shaped(settings: Settings, shape: str, rows: int | None = None) -> DataSet:
+    """A synthetic set with the sizes of a well-known one, or its first rows."""
+    count = settings.scaled(rows or FULL_ROWS[shape])
+
+    def generate(data: DataSet) -> None:
+        generator = settings.build / "treadle-generate"
+        run_once(settings, [generator, shape, data.train, "--rows", count, "--arrays", data.prefix])
+
+    return _kept(settings, f"{shape}-shaped-{count}", generate)
+
+
+@shared
+def real(settings: Settings, name: str) -> DataSet:
+    def build(data: DataSet) -> None:
+        if settings.real:
+            shutil.copyfile(settings.real / f"{name}.train", data.train)
+            shutil.copyfile(settings.real / f"{name}.test", data.test)
+        else:
+            real_sets.write(name, settings.share, data.train, data.test)
+        if settings.scale < 1:
+            for path in (data.train, data.test):
+                _thin_out(path, round(1 / settings.scale))
+        Arrays.parse(data.train).save(data.prefix)
+
+    return _kept(settings, name if settings.scale == 1 else f"{name}-{settings.scale:g}", build)
+
+
+def _thin_out(path: Path, stride: int) -> None:
+    with path.open("rb") as file:
+        kept = b"".join(islice(file, 0, None, stride))
+    path.write_bytes(kept)
+
+
+def _kept(settings: Settings, name: str, make: Callable[[DataSet], None]) -> DataSet:
+    folder, draft = settings.data / name, settings.scratch / name
+    if not folder.exists():
+        progress(f"  making {name}")
+        draft.mkdir(exist_ok=True)
+        make(DataSet(draft))
+        draft.rename(folder)
+    return DataSet(folder)

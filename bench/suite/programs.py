@@ -1,0 +1,74 @@
+"""Runs and times other programs, Treadle and its baselines alike."""
+
+import json
+import shlex
+import statistics
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from suite import stopwatch
+from suite.cases import FailureError
+from suite.settings import Settings
+
+Command = Sequence[str | float | Path]
+
+# Repeating stops at the first of these that is reached: (runs, seconds spent).
+ENOUGH = ((7, 0.0), (3, 1.0), (1, 6.0))
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_bytes: int
+    output: str
+
+    @property
+    def report(self) -> dict[str, Any]:
+        report: dict[str, Any] = json.loads(self.output)
+        return report
+
+
+@dataclass(frozen=True)
+class Timing:
+    runs: list[Run]
+
+    @property
+    def median(self) -> Run:
+        """Of an even number, the slower of the middle two."""
+        seconds = statistics.median_high(self.seconds)
+        return self.runs[self.seconds.index(seconds)]
+
+    @property
+    def seconds(self) -> list[float]:
+        return [run.seconds for run in self.runs]
+
+
+def run_once(settings: Settings, command: Command, cores: int | None = None) -> Run:
+    """Pinned to `cores` cores, or to as many as there are threads."""
+    words = [str(word) for word in command]
+    launcher = [sys.executable, "-I", "-S", stopwatch.__file__, str(settings.timeout), str(cores or settings.threads)]
+    watched = subprocess.run([*launcher, *words], capture_output=True, text=True, check=False)
+    if watched.returncode != 0:
+        raise FailureError(f"{shlex.join(words)}: {watched.stderr.strip()}")
+    return Run(**json.loads(watched.stdout))
+
+
+def time_command(settings: Settings, command: Command, source: Path, result: Path, cores: int | None = None) -> Timing:
+    """Times a command that reads `source` and writes `result`."""
+    _bring_into_page_cache(source)
+    timing = Timing([])
+    while not any(len(timing.runs) >= runs and sum(timing.seconds) >= seconds for runs, seconds in ENOUGH):
+        result.unlink(missing_ok=True)  # or the run would pay for freeing the last one's file
+        timing.runs.append(run_once(settings, command, cores))
+    return timing
+
+
+def _bring_into_page_cache(path: Path) -> None:
+    buffer = bytearray(1 << 20)
+    with path.open("rb", buffering=0) as file:
+        while file.readinto(buffer):
+            pass

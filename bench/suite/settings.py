@@ -1,0 +1,21 @@
+"""What the command line chose. Hashable, so that it can be part of the key of a shared measurement."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Settings:
+    build: Path
+    data: Path
+    scratch: Path  # for models and predictions; removed at the end
+    real: Path | None
+    share: Path
+    multicore: Path | None
+    threads: int
+    scale: float
+    timeout: int
+
+    def scaled(self, rows: int) -> int:
+        """Never so few that a class could be missing."""
+        return min(rows, max(50, round(rows * self.scale)))
