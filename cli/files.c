@@ -41,7 +41,7 @@ void require_writable(const char *output) {
   if (!*output) fail("the name of the output file is empty");
   struct stat file;
   if (stat(output, &file) == 0) {
-    if (S_ISDIR(file.st_mode)) fail("%s: cannot write: %s", output, strerror(EISDIR));
+    if (S_ISDIR(file.st_mode)) fail("%s: cannot write: it is a folder", output);
     return;
   }
   char folder[PATH_MAX];
