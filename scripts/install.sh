@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Installs what is missing to build, to test or to lint; each includes the one before.
+# Programs come from apt, and Python packages go into build/venv. With nothing missing, it uses no network.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+purpose=${1:-}
+[[ $purpose =~ ^(build|test|lint)$ ]] || { echo "usage: $0 build|test|lint" >&2; exit 1; }
+missing=()
+
+# need PACKAGE COMMAND...: the package is missing unless the command succeeds.
+need() { "${@:2}" >/dev/null 2>&1 || missing+=("$1"); }
+
+install_missing_programs() {
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. If the next step fails, install your system's own: ${missing[*]}" >&2
+    return 0
+  fi
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  ((EUID == 0)) || apt=(sudo "${apt[@]}")
+  echo "Installing ${missing[*]}"
+  "${apt[@]}" update
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# need_python PACKAGE...: write PACKAGE:MODULE for one that is imported by another name.
+need_python() {
+  [[ -x build/venv/bin/pip ]] || python3 -m venv --system-site-packages build/venv
+  local absent=() package
+  for package; do build/venv/bin/python -c "import ${package#*:}" 2>/dev/null || absent+=("${package%:*}"); done
+  ((${#absent[@]} == 0)) || build/venv/bin/python -m pip install --quiet "${absent[@]}"
+}
+
+need build-essential c++ --version
+need cmake cmake --version
+if [[ $purpose != build ]]; then
+  need python3-venv python3 -c 'import ensurepip'
+  need liblinear-tools command -v liblinear-predict
+fi
+if [[ $purpose == lint ]]; then
+  need git git --version
+  need clang-format clang-format --version
+  need clang-tidy clang-tidy --version
+  need libomp-dev compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp.h' # clang-tidy cannot read GCC's
+fi
+install_missing_programs
+
+[[ $purpose == build ]] || need_python pytest numpy scipy scikit-learn:sklearn
+[[ $purpose != lint ]] || need_python ruff mypy
