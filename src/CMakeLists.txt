@@ -1,8 +1,31 @@
 file(GLOB sources CONFIGURE_DEPENDS base/*.c data/*.c io/*.c io/*.cc backend/*.c backend/cpu/*.c linalg/*.c train/*.c)
+set(dependencies OpenMP::OpenMP_C Threads::Threads m)
+
+file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/*.cu)
+if(TREADLE_HAS_CUDA AND cuda_sources)
+  list(APPEND sources ${cuda_sources})
+  list(FILTER sources EXCLUDE REGEX no_cuda.c)
+  list(APPEND dependencies CUDA::cudart_static)
+endif()
+
+# Only the CPU's kernels may fuse multiplies and adds: predictions must have LIBLINEAR's bits.
+set(levels backend/cpu/level_plain.c backend/cpu/level_avx2.c backend/cpu/level_avx512.c)
+set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -ffp-contract=fast -fno-math-errno -fno-trapping-math)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set_property(SOURCE backend/cpu/level_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE backend/cpu/level_avx512.c APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mavx512dq -mfma)
+  include(CheckLibraryExists)
+  check_library_exists(mvec _ZGVdN4v_exp "" TREADLE_HAS_LIBMVEC)
+  if(TREADLE_HAS_LIBMVEC AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set_property(SOURCE ${levels} PROPERTY COMPILE_DEFINITIONS TREADLE_HAS_LIBMVEC)
+    list(APPEND dependencies mvec)
+  endif()
+else()
+  list(FILTER sources EXCLUDE REGEX level_avx)
+endif()
 
 add_library(treadle_objects OBJECT ${sources})
 target_include_directories(treadle_objects PRIVATE . ../include)
-set(dependencies OpenMP::OpenMP_C Threads::Threads m)
 target_link_libraries(treadle_objects PRIVATE ${dependencies})
 
 add_library(treadle SHARED $<TARGET_OBJECTS:treadle_objects>)

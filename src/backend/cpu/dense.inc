@@ -1,0 +1,131 @@
+/* Dense products in the type `real`.
+ *
+ * One column is bound by memory, 4 bytes a cell; from about six, by multiply-adds. A thread takes a tile of rows,
+ * forms its scores, and adds its part of the transposed product to a copy of its own while the tile is in cache. */
+
+typedef real TYPED(lanes) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(real)), may_alias));
+enum { TYPED(LANES) = VECTOR_BYTES / sizeof(real) };
+
+typedef struct {
+  const real *cells;
+  int64_t pitch;
+  const char *upcoming; /* the next tile, fetched while this one keeps the multipliers busy */
+  real number[MOST_WIDTH][DENSE_TILE_ROWS]; /* for each column and row */
+} TYPED(tile);
+
+/* The dot products of CELL_GROUP rows with `count` columns of weights. */
+PORTABLE void TYPED(score_group)(TYPED(tile) * tile, int row, const real *const *weights, int column, int count) {
+  TYPED(lanes) sum[COLUMN_GROUP][CELL_GROUP] = {0};
+  const real *cells = tile->cells + row * tile->pitch;
+  for (int64_t j = 0; j < tile->pitch; j += TYPED(LANES))
+    for (int r = 0; r < CELL_GROUP; r++)
+      for (int c = 0; c < count; c++)
+        sum[c][r] +=
+            *(const TYPED(lanes) *)(cells + r * tile->pitch + j) * *(const TYPED(lanes) *)(weights[column + c] + j);
+  for (int c = 0; c < count; c++)
+    for (int r = 0; r < CELL_GROUP; r++) {
+      real total = 0;
+      for (int lane = 0; lane < TYPED(LANES); lane++) total += sum[c][r][lane];
+      tile->number[column + c][row + r] = total;
+    }
+}
+
+static void TYPED(score_tile)(TYPED(tile) * tile, const real *const *weights, int columns) {
+  for (int row = 0; row < DENSE_TILE_ROWS; row += CELL_GROUP) {
+    int column = 0;
+    for (; column + COLUMN_GROUP <= columns; column += COLUMN_GROUP)
+      TYPED(score_group)(tile, row, weights, column, COLUMN_GROUP);
+    if (columns - column == 2) TYPED(score_group)(tile, row, weights, column, 2);
+    if (columns - column == 1) TYPED(score_group)(tile, row, weights, column, 1);
+  }
+}
+
+/* Adds multiples of all the rows to `span` vectors, from cell `j`, of `count` columns of the copy. */
+PORTABLE void TYPED(spread_group)(TYPED(tile) * tile, int64_t j, int span, real *copy, int column, int count) {
+  TYPED(lanes) sum[COLUMN_GROUP][CELL_GROUP] = {0};
+  for (int row = 0; row < DENSE_TILE_ROWS; row++) {
+    const TYPED(lanes) *cells = (const TYPED(lanes) *)(tile->cells + row * tile->pitch + j);
+    for (int v = 0; v < span; v++)
+      for (int c = 0; c < count; c++) sum[c][v] += tile->number[column + c][row] * cells[v];
+  }
+  for (int c = 0; c < count; c++)
+    for (int v = 0; v < span; v++) ((TYPED(lanes) *)(copy + (column + c) * tile->pitch + j))[v] += sum[c][v];
+}
+
+PORTABLE void TYPED(spread_span)(TYPED(tile) * tile, int64_t j, int span, real *copy, int columns) {
+  int column = 0;
+  for (; column + COLUMN_GROUP <= columns; column += COLUMN_GROUP)
+    TYPED(spread_group)(tile, j, span, copy, column, COLUMN_GROUP);
+  if (columns - column == 2) TYPED(spread_group)(tile, j, span, copy, column, 2);
+  if (columns - column == 1) TYPED(spread_group)(tile, j, span, copy, column, 1);
+}
+
+static void TYPED(spread_tile)(TYPED(tile) * tile, real *copy, int columns) {
+  enum { SPAN_CELLS = CELL_GROUP * TYPED(LANES) };
+  int64_t j = 0;
+  for (; j + SPAN_CELLS <= tile->pitch; j += SPAN_CELLS) TYPED(spread_span)(tile, j, CELL_GROUP, copy, columns);
+  for (; j < tile->pitch; j += TYPED(LANES)) TYPED(spread_span)(tile, j, 1, copy, columns);
+}
+
+/* The tile's cells: in place when they are stored as wanted, otherwise written to `room`. */
+static const real *TYPED(tile_cells)(const cpu_matrix *x, int64_t first, bool squared, real *room) {
+  const real *cells = room;
+  if (REAL_TYPE == FLOAT64)
+    expand_tile(x, first, REAL_TYPE, room);
+  else
+    cells = (const real *)(x->cells + first * x->pitch);
+  if (!squared) return cells;
+#pragma omp simd
+  for (int64_t i = 0; i < DENSE_TILE_ROWS * x->pitch; i++) room[i] = cells[i] * cells[i];
+  return room;
+}
+
+static void TYPED(multiply_tile)(const cpu_matrix *x, const product *job, int64_t first, real *room, real *copy) {
+  int columns = job->columns.count;
+  int64_t rows = least(DENSE_TILE_ROWS, x->base.rows - first);
+  TYPED(tile) tile;
+  tile.cells = TYPED(tile_cells)(x, first, job->kind == PRODUCT_DIAGONAL, room);
+  tile.pitch = x->pitch;
+
+  const real *in[MOST_WIDTH];
+  for (int c = 0; c < columns; c++) in[c] = vectors_column(job->in, job->columns.member[c]);
+  if (job->kind == PRODUCT_PLAIN || job->kind == PRODUCT_NORMAL) TYPED(score_tile)(&tile, in, columns);
+  for (int c = 0; c < columns; c++) {
+    real *number = tile.number[c];
+    if (job->kind == PRODUCT_PLAIN) {
+      memcpy((real *)vectors_column(job->out, job->columns.member[c]) + first, number, (size_t)rows * sizeof(real));
+    } else if (job->kind == PRODUCT_NORMAL) {
+      const real *middle = (const real *)vectors_column(job->middle, job->columns.member[c]) + first;
+      for (int row = 0; row < DENSE_TILE_ROWS; row++) number[row] *= middle[row];
+    } else {
+      memcpy(number, in[c] + first, sizeof tile.number[c]);
+    }
+  }
+  if (job->kind != PRODUCT_PLAIN) TYPED(spread_tile)(&tile, copy, columns);
+}
+
+static bool TYPED(multiply_dense)(cpu_matrix *x, const product *job, int threads) {
+  int columns = job->columns.count;
+  int64_t tiles = divide_up(x->base.rows, DENSE_TILE_ROWS), stride = (DENSE_TILE_ROWS + columns) * x->pitch;
+  threads = threads_for((int)least(threads, tiles), x->base.rows * x->pitch * columns / TYPED(LANES), PRODUCT_GRAIN);
+  real *scratch = cpu_scratch(x, (size_t)(threads * stride) * sizeof(real));
+  if (!scratch) return false;
+#pragma omp parallel num_threads(threads)
+  {
+    real *copy = scratch + omp_get_thread_num() * stride, *room = copy + columns * x->pitch;
+    memset(copy, 0, (size_t)(columns * x->pitch) * sizeof(real));
+#pragma omp for schedule(static)
+    for (int64_t tile = 0; tile < tiles; tile++) TYPED(multiply_tile)(x, job, tile * DENSE_TILE_ROWS, room, copy);
+
+    int64_t summed = job->kind == PRODUCT_PLAIN ? 0 : x->base.columns;
+#pragma omp for collapse(2)
+    for (int c = 0; c < columns; c++)
+      for (int64_t j = 0; j < summed; j++) {
+        real total = 0;
+        for (int thread = 0; thread < omp_get_num_threads(); thread++)
+          total += scratch[thread * stride + c * x->pitch + j];
+        ((real *)vectors_column(job->out, job->columns.member[c]))[j] = total;
+      }
+  }
+  return true;
+}

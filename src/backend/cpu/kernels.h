@@ -1,0 +1,52 @@
+/* The CPU's leaf kernels. One source, level.inc, is compiled for each vector level, and the best that the processor
+ * has is chosen at run time. */
+#ifndef TREADLE_BACKEND_CPU_KERNELS_H
+#define TREADLE_BACKEND_CPU_KERNELS_H
+
+#include "backend/cpu/matrix.h"
+
+typedef struct cpu_kernels {
+  const char *name;
+  sweep_sums (*sweep_range)(const sweep *job, int column, int64_t first, int64_t last);
+  /* By number_type. They return false if memory runs out. */
+  bool (*multiply_sparse[2])(cpu_matrix *x, const product *job, int threads);
+  bool (*multiply_dense[2])(cpu_matrix *x, const product *job, int threads);
+} cpu_kernels;
+
+extern const cpu_kernels kernels_plain, kernels_avx2, kernels_avx512;
+
+/* Multiply-adds that pay for waking a thread. */
+enum { PRODUCT_GRAIN = 1 << 15 };
+
+/* What a pass over sparse lines does with each. */
+typedef enum {
+  PASS_GATHER,         /* stores its dot product with the packed vector */
+  PASS_SCATTER,        /* adds a multiple of it to the thread's copy */
+  PASS_SCATTER_SCALED, /* both: the multiple is the dot product times the line's own number */
+} pass_kind;
+
+/* What it takes for an entry's value. */
+typedef enum { TAKE_ONE, TAKE_VALUE, TAKE_SQUARE } value_kind;
+
+/* The first line of share `part` of `parts` shares of equal cost. */
+static inline int64_t lines_share_start(const sparse_lines *lines, int part, int parts) {
+  enum { LINE_COST = 3 }; /* what starting a line costs, in entries */
+  int64_t goal = share_start(lines->start[lines->count] + LINE_COST * lines->count, part, parts);
+  int64_t low = 0, high = lines->count;
+  while (low < high) {
+    int64_t middle = (low + high) / 2;
+    if (lines->start[middle] + LINE_COST * middle < goal)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+/* Dense kernels keep 4 x 3 vectors of sums in registers, which with their operands fills AVX2's sixteen. */
+enum { CELL_GROUP = 4, COLUMN_GROUP = 3 };
+
+/* At least this much scratch memory, aligned to a cache line; NULL if memory runs out. */
+void *cpu_scratch(cpu_matrix *x, size_t bytes);
+
+#endif

@@ -1,0 +1,54 @@
+/* The kernels of one vector level. The file that includes this defines LEVEL_TABLE, LEVEL_NAME and VECTOR_BYTES, and
+ * is compiled for that level's instructions. */
+#include "backend/cpu/kernels.h"
+#include "backend/values.h"
+#include "base/threads.h"
+
+#include <omp.h>
+
+#ifdef TREADLE_HAS_LIBMVEC
+/* glibc announces its vector functions only under -ffast-math, though they do not need it. */
+double exp(double) __attribute__((simd("notinbranch")));
+double log(double) __attribute__((simd("notinbranch")));
+#endif
+
+#define SWEEP_FUNCTION PORTABLE
+
+SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, loss_kind loss, number_type type, const sweep_column *column,
+                                     int64_t first, int64_t last) {
+  double first_sum = 0, second_sum = 0, third_sum = 0;
+#pragma omp simd reduction(+ : first_sum, second_sum, third_sum)
+  for (int64_t i = first; i < last; i++) {
+    const sweep_sums term = sweep_element(kind, loss, type, column, i);
+    first_sum += term.first;
+    second_sum += term.second;
+    third_sum += term.third;
+  }
+  return terms(first_sum, second_sum, third_sum);
+}
+
+#include "backend/sweep_dispatch.h"
+
+static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64_t last) {
+  return sweep_dispatch(job, column, first, last);
+}
+
+#define real float
+#define REAL_TYPE FLOAT32
+#define TYPED(name) name##_float
+#include "backend/cpu/dense.inc"
+#include "backend/cpu/sparse.inc"
+#undef real
+#undef REAL_TYPE
+#undef TYPED
+
+#define real double
+#define REAL_TYPE FLOAT64
+#define TYPED(name) name##_double
+#include "backend/cpu/dense.inc"
+#include "backend/cpu/sparse.inc"
+
+const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
+                                 sweep_range,
+                                 {multiply_sparse_float, multiply_sparse_double},
+                                 {multiply_dense_float, multiply_dense_double}};

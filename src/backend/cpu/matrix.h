@@ -1,0 +1,84 @@
+/* The CPU's prepared matrix.
+ *
+ * A sparse matrix is stored once, as lines: its rows if it is tall, its columns if it is wide. One product gathers
+ * along each line and the other scatters, so both jump about only in the shorter vector, which is the likelier to
+ * stay in cache. Each thread scatters into a copy of its own, and the copies are added in a fixed order. */
+#ifndef TREADLE_BACKEND_CPU_MATRIX_H
+#define TREADLE_BACKEND_CPU_MATRIX_H
+
+#include "backend/cpu/cpu.h"
+
+#include <string.h>
+
+enum {
+  DENSE_PITCH = 16,    /* dense rows are padded to whole vectors of the widest level */
+  DENSE_TILE_ROWS = 32 /* rows that go through both halves of X'DXv while they are in cache */
+};
+
+typedef struct {
+  int64_t count;
+  int64_t across; /* the length of the vector that the indices point into */
+  int64_t *start;
+  int32_t *index;
+  float *high; /* NULL when every value is 1 */
+  int32_t *low;
+  bool raw;
+} sparse_lines;
+
+typedef struct {
+  matrix base;
+  matrix_source source;
+  int32_t *place; /* for each column of the source, its number here */
+
+  sparse_lines lines;
+  bool by_rows;
+
+  /* Dense rows, padded with zeros to whole tiles. Double products expand the source's rows as they go. */
+  float *cells;
+  int64_t pitch;
+
+  void *scratch; /* grows to what the widest product has needed */
+  size_t scratch_bytes;
+} cpu_matrix;
+
+treadle_status cpu_prepare(backend *self, const matrix_source *source, matrix **x);
+void cpu_discard(matrix *x);
+treadle_status cpu_multiply(matrix *x, const product *job);
+
+/* Walks over a set's rows in order, across its blocks. */
+typedef struct {
+  const row_block *block;
+  int64_t row; /* within the block */
+} row_cursor;
+
+typedef struct {
+  int64_t count;
+  const int32_t *column;
+  const double *value; /* NULL when all are 1 */
+} sparse_row;
+
+row_cursor row_cursor_at(const treadle_dataset *data, int64_t row);
+
+static inline sparse_row row_cursor_next(row_cursor *cursor) {
+  if (cursor->row == cursor->block->rows) *cursor = (row_cursor){cursor->block + 1, 0};
+  const row_block *block = cursor->block;
+  int64_t first = block->start[cursor->row++];
+  return (sparse_row){block->start[cursor->row] - first, block->column + first,
+                      block->value ? block->value + first : NULL};
+}
+
+/* Writes the DENSE_TILE_ROWS rows from `first` in full. */
+PORTABLE void expand_tile(const cpu_matrix *x, int64_t first, number_type type, void *cells) {
+  const treadle_dataset *data = x->source.data;
+  vectors tile = {cells, x->pitch, type};
+  memset(cells, 0, (size_t)(DENSE_TILE_ROWS * x->pitch) * number_bytes(type));
+  row_cursor cursor = row_cursor_at(data, first);
+  for (int64_t i = 0; i < least(DENSE_TILE_ROWS, data->rows - first); i++) {
+    sparse_row row = row_cursor_next(&cursor);
+    for (int64_t k = 0; k < row.count; k++)
+      put(tile, i * tile.stride + x->place[row.column[k]], type, row.value ? row.value[k] : 1);
+    if (x->source.bias >= 0) put(tile, i * tile.stride + x->place[data->columns], type, x->source.bias);
+  }
+}
+
+#endif

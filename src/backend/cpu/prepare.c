@@ -1,0 +1,211 @@
+/* Builds the CPU's matrix: counts the columns, renumbers them, and copies the entries into the layout that suits. */
+#include "backend/cpu/matrix.h"
+#include "backend/values.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/threads.h"
+
+#include <stdlib.h>
+
+enum {
+  PREPARE_GRAIN = 1 << 16, /* entries that pay for waking a thread */
+  WIDE_RATIO = 2           /* storing by rows lets X'DXv read the matrix once, so it is kept until this much wider */
+};
+
+/* The rows are cut into parts, and each part counts its own entries in every column of the source. */
+typedef struct {
+  int parts;
+  int64_t columns;
+  int32_t *count; /* parts x columns */
+} column_census;
+
+row_cursor row_cursor_at(const treadle_dataset *data, int64_t row) {
+  int64_t low = 0, high = data->block_count - 1;
+  while (low < high) {
+    int64_t middle = (low + high + 1) / 2;
+    if (data->blocks[middle].first_row <= row)
+      low = middle;
+    else
+      high = middle - 1;
+  }
+  return (row_cursor){&data->blocks[low], row - data->blocks[low].first_row};
+}
+
+static void count_columns(const matrix_source *source, column_census *census) {
+  const treadle_dataset *data = source->data;
+#pragma omp parallel for num_threads(census->parts)
+  for (int part = 0; part < census->parts; part++) {
+    int32_t *count = census->count + part * census->columns;
+    int64_t first = share_start(data->rows, part, census->parts);
+    int64_t last = share_start(data->rows, part + 1, census->parts);
+    row_cursor cursor = row_cursor_at(data, first);
+    for (int64_t i = first; i < last; i++) {
+      sparse_row row = row_cursor_next(&cursor);
+      for (int64_t k = 0; k < row.count; k++) count[row.column[k]]++;
+    }
+    if (source->bias >= 0) count[data->columns] = (int32_t)(last - first);
+  }
+}
+
+static int32_t column_total(const column_census *census, int64_t column) {
+  int32_t total = 0;
+  for (int part = 0; part < census->parts; part++) total += census->count[part * census->columns + column];
+  return total;
+}
+
+/* Small counts are ordered exactly, so that loops over neighbouring lines end predictably; large ones by octave. */
+enum { EXACT_COUNTS = 64, FULLNESS_LEVELS = EXACT_COUNTS + 32 };
+static int fullness(int32_t count) {
+  return count < EXACT_COUNTS ? count : EXACT_COUNTS + 31 - __builtin_clz((unsigned)count);
+}
+
+/* A counting sort, which leaves `place` untouched for columns without entries. */
+static bool renumber_columns(cpu_matrix *x, const column_census *census) {
+  int32_t next[FULLNESS_LEVELS] = {0}, used = 0;
+  x->place = allocate_zeroed(census->columns, sizeof *x->place);
+  if (!x->place) return false;
+  for (int64_t column = 0; column < census->columns; column++) next[fullness(column_total(census, column))]++;
+  for (int level = FULLNESS_LEVELS - 1; level > 0; level--) {
+    int32_t members = next[level];
+    next[level] = used;
+    used += members;
+  }
+  x->base.columns = used;
+  x->base.source_column = allocate(used, sizeof *x->base.source_column);
+  if (!x->base.source_column) return false;
+  for (int64_t column = 0; column < census->columns; column++) {
+    int level = fullness(column_total(census, column));
+    if (level == 0) continue;
+    x->place[column] = next[level];
+    x->base.source_column[next[level]++] = (int32_t)column;
+  }
+  return true;
+}
+
+static bool allocate_lines(cpu_matrix *x, int64_t count, int64_t across) {
+  sparse_lines *lines = &x->lines;
+  *lines = (sparse_lines){.count = count, .across = across, .raw = x->source.raw};
+  lines->start = allocate(count + 1, sizeof *lines->start);
+  lines->index = allocate(x->source.entries, sizeof *lines->index);
+  if (!lines->start || !lines->index) return false;
+  lines->start[count] = x->source.entries;
+  if (x->source.all_ones) return true;
+  lines->high = allocate(x->source.entries, sizeof *lines->high);
+  lines->low = allocate(x->source.entries, sizeof *lines->low);
+  return lines->high && lines->low;
+}
+
+static inline void store_entry(const sparse_lines *lines, int64_t at, int64_t index, double value) {
+  lines->index[at] = (int32_t)index;
+  if (!lines->high) return;
+  split_value halves = value_split(value, lines->raw);
+  lines->high[at] = halves.high;
+  lines->low[at] = halves.low;
+}
+
+static bool store_by_rows(cpu_matrix *x, int threads) {
+  const treadle_dataset *data = x->source.data;
+  if (!allocate_lines(x, data->rows, x->base.columns)) return false;
+  const sparse_lines lines = x->lines;
+  bool biased = x->source.bias >= 0;
+#pragma omp parallel for num_threads(threads)
+  for (int64_t b = 0; b < data->block_count; b++) {
+    row_cursor cursor = {&data->blocks[b], 0};
+    int64_t first = cursor.block->first_row, at = cursor.block->first_entry + (biased ? first : 0);
+    for (int64_t i = first; i < first + data->blocks[b].rows; i++) {
+      sparse_row row = row_cursor_next(&cursor);
+      lines.start[i] = at;
+      for (int64_t k = 0; k < row.count; k++)
+        store_entry(&lines, at++, x->place[row.column[k]], row.value ? row.value[k] : 1);
+      if (biased) store_entry(&lines, at++, x->place[data->columns], x->source.bias);
+    }
+  }
+  return true;
+}
+
+/* Sets where each column's line starts, and turns each part's count into its offset within that line. */
+static void lay_out_columns(cpu_matrix *x, column_census *census) {
+  int64_t at = 0;
+  for (int64_t line = 0; line < x->lines.count; line++) {
+    x->lines.start[line] = at;
+    for (int part = 0; part < census->parts; part++) {
+      int32_t *count = &census->count[part * census->columns + x->base.source_column[line]], entries = *count;
+      *count = (int32_t)(at - x->lines.start[line]);
+      at += entries;
+    }
+  }
+}
+
+static bool store_by_columns(cpu_matrix *x, column_census *census) {
+  const treadle_dataset *data = x->source.data;
+  if (!allocate_lines(x, x->base.columns, data->rows)) return false;
+  lay_out_columns(x, census);
+  const sparse_lines lines = x->lines;
+#pragma omp parallel for num_threads(census->parts)
+  for (int part = 0; part < census->parts; part++) {
+    int32_t *offset = census->count + part * census->columns;
+    int64_t first = share_start(data->rows, part, census->parts);
+    int64_t last = share_start(data->rows, part + 1, census->parts);
+    row_cursor cursor = row_cursor_at(data, first);
+    for (int64_t i = first; i < last; i++) {
+      sparse_row row = row_cursor_next(&cursor);
+      for (int64_t k = 0; k < row.count; k++) {
+        int32_t column = row.column[k];
+        store_entry(&lines, lines.start[x->place[column]] + offset[column]++, i, row.value ? row.value[k] : 1);
+      }
+      if (x->source.bias >= 0)
+        store_entry(&lines, lines.start[x->place[data->columns]] + offset[data->columns]++, i, x->source.bias);
+    }
+  }
+  return true;
+}
+
+static bool store_dense(cpu_matrix *x, int threads) {
+  const treadle_dataset *data = x->source.data;
+  if (x->source.raw) return true;
+  int64_t rows = round_up(data->rows, DENSE_TILE_ROWS);
+  x->cells = allocate(rows * x->pitch, sizeof *x->cells);
+  if (!x->cells) return false;
+#pragma omp parallel for num_threads(threads)
+  for (int64_t first = 0; first < rows; first += DENSE_TILE_ROWS)
+    expand_tile(x, first, FLOAT32, x->cells + first * x->pitch);
+  return true;
+}
+
+static bool store(cpu_matrix *x, column_census *census, int threads) {
+  x->pitch = round_up(greatest(1, x->base.columns), DENSE_PITCH);
+  x->base.dense = (double)x->source.entries >= DENSE_SHARE * (double)x->base.rows * (double)x->pitch;
+  x->by_rows = x->base.columns <= WIDE_RATIO * x->base.rows;
+  if (x->base.dense) return store_dense(x, threads);
+  return x->by_rows ? store_by_rows(x, threads) : store_by_columns(x, census);
+}
+
+treadle_status cpu_prepare(backend *self, const matrix_source *source, matrix **x) {
+  cpu_matrix *made = allocate_zeroed(1, sizeof *made);
+  *x = (matrix *)made;
+  if (!made) return OUT_OF_MEMORY(self->context);
+  made->base = (matrix){.owner = self, .rows = source->data->rows, .double_only = source->raw};
+  made->source = *source;
+
+  int threads = threads_for(((cpu_backend *)self)->threads, source->entries, PREPARE_GRAIN);
+  /* Enough parts to share the work, but never so many that their counts outweigh half the entries' indices. */
+  column_census census = {threads_for(threads, source->entries, 2 * source->columns + 1), source->columns, NULL};
+  census.count = allocate_zeroed(census.parts * census.columns, sizeof *census.count);
+  if (census.count) count_columns(source, &census);
+  bool done = census.count && renumber_columns(made, &census) && store(made, &census, threads);
+  free(census.count);
+  return done ? TREADLE_OK : OUT_OF_MEMORY(self->context);
+}
+
+void cpu_discard(matrix *x) {
+  cpu_matrix *made = (cpu_matrix *)x;
+  free(made->base.source_column);
+  free(made->place);
+  free(made->lines.start);
+  free(made->lines.index);
+  free(made->lines.high);
+  free(made->lines.low);
+  free(made->cells);
+  free(made->scratch);
+  free(made);
+}

@@ -1,0 +1,24 @@
+/* The context's GPU. A build without CUDA has the same functions, which say so. */
+#ifndef TREADLE_BACKEND_GPU_H
+#define TREADLE_BACKEND_GPU_H
+
+#include "backend/backend.h"
+#include "treadle/devices.h"
+
+/* Whether the machine has an NVIDIA driver loaded. It takes microseconds, and does not touch CUDA. */
+bool gpu_is_installed(void);
+
+/* Starts CUDA on a thread of its own, unless that has been done. */
+void gpu_start(treadle_context *context);
+
+/* Whether the context has already paid for starting CUDA, or begun to. */
+static inline bool gpu_was_started(const treadle_context *context) { return context->gpu != NULL; }
+
+/* Waits for CUDA to start and gives the back end, which the context owns; or fails with the reason. */
+treadle_status gpu_open(treadle_context *context, backend **gpu);
+
+/* The number of GPUs, or the reason why there are none. */
+treadle_status gpu_count(treadle_context *context, int *count);
+treadle_status gpu_describe(treadle_context *context, int number, treadle_device_info *info);
+
+#endif

@@ -1,0 +1,39 @@
+/* Takes the place of cuda/ in a build without it. */
+#include "backend/gpu.h"
+#include "backend/scorer.h"
+#include "base/error.h"
+
+static treadle_status refuse(treadle_context *context) {
+  return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use a GPU: Treadle was built without CUDA");
+}
+
+void gpu_start(treadle_context *context) { (void)context; }
+
+treadle_status gpu_open(treadle_context *context, backend **gpu) {
+  *gpu = NULL;
+  return refuse(context);
+}
+
+treadle_status gpu_count(treadle_context *context, int *count) {
+  *count = 0;
+  return refuse(context);
+}
+
+treadle_status gpu_describe(treadle_context *context, int number, treadle_device_info *info) {
+  (void)number, (void)info;
+  return refuse(context);
+}
+
+treadle_status gpu_scorer_create(treadle_context *context, const treadle_model *model, gpu_scorer **scorer) {
+  (void)model;
+  *scorer = NULL;
+  return refuse(context);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is the interface's */
+treadle_status gpu_scorer_run(gpu_scorer *scorer, const row_block *block, double *scores) {
+  (void)scorer, (void)block, (void)scores;
+  return TREADLE_ERROR_DEVICE;
+}
+
+void gpu_scorer_destroy(gpu_scorer *scorer) { (void)scorer; }

@@ -1,0 +1,179 @@
+/* The vector work of Newton-CG, an element at a time. Both back ends compile this.
+ *
+ * A sweep applies one of these functions to every row, or every weight, of each chosen column, and adds up the three
+ * numbers that it returns. The sums stay in the back end's memory, where the next sweep can use them. */
+#ifndef TREADLE_BACKEND_SWEEPS_H
+#define TREADLE_BACKEND_SWEEPS_H
+
+#include "backend/loss.h"
+#include "backend/vectors.h"
+
+/* The preconditioner is 1 + this share of the diagonal of X'DX. The whole diagonal would spread out the many
+ * eigenvalues that the penalty holds near 1; a small share still evens out columns of very different scale. */
+#define DIAGONAL_SHARE 0.01
+
+typedef enum {
+  SWEEP_LOSS, /* over the rows */
+  SWEEP_ALONG_LINE,
+  SWEEP_MOVE_SCORES,
+  SWEEP_GRADIENT, /* over the weights */
+  SWEEP_CG_START,
+  SWEEP_CG_CURVATURE,
+  SWEEP_CG_UPDATE,
+  SWEEP_CG_DIRECTION,
+  SWEEP_TRIAL,
+  SWEEP_MOVE_WEIGHTS
+} sweep_kind;
+
+typedef struct {
+  double first, second, third;
+} sweep_sums;
+
+/* The members of the last line of each group have the working precision; the others are double. */
+typedef struct {
+  vectors label; /* one column for all */
+  vectors score, trial_score, slope;
+  vectors curvature;
+
+  vectors weight, trial_weight, gradient;
+  vectors preconditioner, step, residual, direction, product;
+} newton_vectors;
+
+typedef struct {
+  sweep_kind kind;
+  loss_kind loss;
+  int64_t length;
+  column_set columns;
+  newton_vectors vector;
+  loss_target target[MOST_WIDTH];
+  /* Each column's factor: the ratio of the first sums of two earlier sweeps or, without those, the host's. */
+  const sweep_sums *numerator, *denominator;
+  double factor[MOST_WIDTH];
+  sweep_sums *sums; /* one for each column of the block; NULL when none are wanted */
+} sweep;
+
+/* One column of a sweep. */
+typedef struct {
+  newton_vectors vector;
+  loss_target target;
+  double factor;
+  int64_t offset;
+} sweep_column;
+
+PORTABLE sweep_column sweep_column_of(const sweep *job, int column) {
+  double factor = job->factor[column];
+  if (job->numerator) factor = job->numerator[column].first / job->denominator[column].first;
+  int64_t stride = job->kind < SWEEP_GRADIENT ? job->vector.score.stride : job->vector.weight.stride;
+  sweep_column view = {job->vector, job->target[column], factor, column * stride};
+  return view;
+}
+
+PORTABLE double *exact(vectors block) { return (double *)block.data; }
+
+PORTABLE double get(vectors block, int64_t i, number_type type) {
+  return type == FLOAT64 ? exact(block)[i] : (double)((const float *)block.data)[i];
+}
+
+/* Returns the value as it was stored. */
+PORTABLE double put(vectors block, int64_t i, number_type type, double value) {
+  if (type == FLOAT64) return exact(block)[i] = value;
+  return ((float *)block.data)[i] = (float)value;
+}
+
+PORTABLE sweep_sums terms(double first, double second, double third) {
+  sweep_sums sums = {first, second, third};
+  return sums;
+}
+
+PORTABLE sweep_sums sums_add(sweep_sums a, sweep_sums b) {
+  return terms(a.first + b.first, a.second + b.second, a.third + b.third);
+}
+
+/* Exactly `to` at a factor of 1, so that a full step leaves the scores equal to a fresh product. */
+PORTABLE double toward(double from, double to, double factor) { return to + (factor - 1) * (to - from); }
+
+PORTABLE sweep_sums sweep_loss(const sweep_column *c, int64_t row, loss_kind loss, number_type type) {
+  int64_t i = c->offset + row;
+  loss_point point = loss_at(loss, c->target, exact(c->vector.label)[row], exact(c->vector.score)[i]);
+  exact(c->vector.slope)[i] = point.slope;
+  put(c->vector.curvature, i, type, point.curvature);
+  return terms(point.value, 0, 0);
+}
+
+/* The loss part of the way to the trial point, how far its slope along the line has risen, and its curvature. */
+PORTABLE sweep_sums sweep_along_line(const sweep_column *c, int64_t row, loss_kind loss) {
+  int64_t i = c->offset + row;
+  double from = exact(c->vector.score)[i], to = exact(c->vector.trial_score)[i], change = to - from;
+  loss_point point = loss_at(loss, c->target, exact(c->vector.label)[row], toward(from, to, c->factor));
+  return terms(point.value, (point.slope - exact(c->vector.slope)[i]) * change, point.curvature * change * change);
+}
+
+PORTABLE sweep_sums sweep_move(vectors current, vectors trial, int64_t i, double factor) {
+  exact(current)[i] = toward(exact(current)[i], exact(trial)[i], factor);
+  return terms(0, 0, 0);
+}
+
+/* Adds the penalty's gradient to the loss's. */
+PORTABLE sweep_sums sweep_gradient(const newton_vectors *v, int64_t i) {
+  double weight = exact(v->weight)[i], gradient = exact(v->gradient)[i] + weight;
+  exact(v->gradient)[i] = gradient;
+  return terms(weight * weight, gradient * gradient, 0);
+}
+
+/* The preconditioner arrives as the diagonal of X'DX, and leaves as the factor to apply. */
+PORTABLE sweep_sums sweep_cg_start(const newton_vectors *v, int64_t i, number_type type) {
+  double diagonal = get(v->preconditioner, i, type), residual = put(v->residual, i, type, -exact(v->gradient)[i]);
+  double scale = put(v->preconditioner, i, type, 1 / (1 + DIAGONAL_SHARE * diagonal));
+  put(v->step, i, type, 0);
+  return terms(residual * put(v->direction, i, type, scale * residual), residual * residual, 0);
+}
+
+/* The product holds X'DXd, so the Hessian times the direction d is d + product. */
+PORTABLE sweep_sums sweep_cg_curvature(const newton_vectors *v, int64_t i, number_type type) {
+  double direction = get(v->direction, i, type);
+  return terms(direction * (direction + get(v->product, i, type)), 0, 0);
+}
+
+PORTABLE sweep_sums sweep_cg_update(const newton_vectors *v, int64_t i, number_type type, double alpha) {
+  double direction = get(v->direction, i, type), bent = direction + get(v->product, i, type);
+  double step = get(v->step, i, type), scale = get(v->preconditioner, i, type);
+  double residual = put(v->residual, i, type, get(v->residual, i, type) - alpha * bent);
+  put(v->step, i, type, step + alpha * direction);
+  return terms(residual * (scale * residual), residual * residual, 0);
+}
+
+PORTABLE sweep_sums sweep_cg_direction(const newton_vectors *v, int64_t i, number_type type, double beta) {
+  double preconditioned = get(v->preconditioner, i, type) * get(v->residual, i, type);
+  put(v->direction, i, type, preconditioned + beta * get(v->direction, i, type));
+  return terms(0, 0, 0);
+}
+
+/* The trial point w + s, and g's, s's and w's for the step as it was rounded. */
+PORTABLE sweep_sums sweep_trial(const newton_vectors *v, int64_t i, number_type type) {
+  double weight = exact(v->weight)[i], trial = weight + get(v->step, i, type), step = trial - weight;
+  double gradient = exact(v->gradient)[i];
+  exact(v->trial_weight)[i] = trial;
+  return terms(gradient * step, step * step, weight * step);
+}
+
+/* A back end passes constants for the first three arguments, which leaves one branch of this in its loop. */
+PORTABLE sweep_sums sweep_element(sweep_kind kind, loss_kind loss, number_type type, const sweep_column *c,
+                                  int64_t element) {
+  const newton_vectors *v = &c->vector;
+  int64_t i = c->offset + element;
+  switch (kind) {
+  case SWEEP_LOSS: return sweep_loss(c, element, loss, type);
+  case SWEEP_ALONG_LINE: return sweep_along_line(c, element, loss);
+  case SWEEP_MOVE_SCORES: return sweep_move(v->score, v->trial_score, i, c->factor);
+  case SWEEP_GRADIENT: return sweep_gradient(v, i);
+  case SWEEP_CG_START: return sweep_cg_start(v, i, type);
+  case SWEEP_CG_CURVATURE: return sweep_cg_curvature(v, i, type);
+  case SWEEP_CG_UPDATE: return sweep_cg_update(v, i, type, c->factor);
+  case SWEEP_CG_DIRECTION: return sweep_cg_direction(v, i, type, c->factor);
+  case SWEEP_TRIAL: return sweep_trial(v, i, type);
+  case SWEEP_MOVE_WEIGHTS: return sweep_move(v->weight, v->trial_weight, i, c->factor);
+  }
+  return terms(0, 0, 0);
+}
+
+#endif

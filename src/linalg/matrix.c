@@ -1,0 +1,37 @@
+#include "linalg/matrix.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <float.h>
+
+static bool float_holds(double value) { return value == 0 || (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX); }
+
+treadle_status matrix_prepare(backend *owner, const treadle_dataset *data, double bias, matrix **x) {
+  bool biased = bias >= 0;
+  const number_survey *survey = &data->survey;
+  matrix_source source = {.data = data,
+                          .bias = bias,
+                          .columns = data->columns + biased,
+                          .entries = data->entries + (biased ? data->rows : 0),
+                          .all_ones = data->all_ones && (!biased || bias == 1),
+                          .raw = !float_holds(survey->largest_value.value) || survey->smallest_value < FLT_MIN ||
+                                 (biased && !float_holds(bias))};
+  *x = NULL;
+  treadle_status status = owner->table->prepare(owner, &source, x);
+  if (status == TREADLE_OK) return status;
+  matrix_discard(*x);
+  *x = NULL;
+  return status;
+}
+
+void matrix_discard(matrix *x) {
+  if (x) x->owner->table->discard(x);
+}
+
+treadle_status matrix_source_columns(const matrix *x, int32_t **source_column) {
+  backend *owner = x->owner;
+  *source_column = allocate(x->columns, sizeof **source_column);
+  if (!*source_column) return OUT_OF_MEMORY(owner->context);
+  return owner->table->download(owner, *source_column, x->source_column, (size_t)x->columns * sizeof **source_column);
+}

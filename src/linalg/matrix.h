@@ -1,0 +1,18 @@
+/* A data set prepared once for many products. */
+#ifndef TREADLE_LINALG_MATRIX_H
+#define TREADLE_LINALG_MATRIX_H
+
+#include "backend/backend.h"
+
+/* A constant column of `bias` follows the set's own, unless that is negative. `data` must outlive the matrix. */
+treadle_status matrix_prepare(backend *owner, const treadle_dataset *data, double bias, matrix **x);
+void matrix_discard(matrix *x);
+
+/* A new host array that gives each of the matrix's columns its number in the data set. */
+treadle_status matrix_source_columns(const matrix *x, int32_t **source_column);
+
+static inline treadle_status matrix_multiply(matrix *x, const product *job) {
+  return job->columns.count ? x->owner->table->multiply(x, job) : TREADLE_OK;
+}
+
+#endif

@@ -1,0 +1,84 @@
+#include "train/newton.h"
+
+#include "base/error.h"
+
+enum {
+  MOST_ITERATIONS = 1000, /* as in LIBLINEAR */
+  MOST_IDLE_STEPS = 4     /* in double; in float, the first is reason enough to change precision */
+};
+
+#define LEAST_FALL 1e-13        /* a smaller relative fall in the objective may be rounding */
+#define LEAST_GRADIENT_FALL 0.8 /* below that, a step counts if it cuts the least squared gradient to this share */
+
+static column_set running_columns(const objective *f) {
+  column_set running = {0};
+  for (int c = 0; c < f->width; c++)
+    if (f->fit[c].state == FIT_RUNNING) column_set_add(&running, c);
+  return running;
+}
+
+static fit_state judge(const column_fit *fit) {
+  if (!isfinite(fit->objective) || !isfinite(fit->gradient_squared)) return FIT_STALLED;
+  if (fit->gradient_squared <= fit_gradient_goal(fit)) return FIT_CONVERGED;
+  if (fit->idle_steps >= MOST_IDLE_STEPS) return FIT_STALLED;
+  return fit->iterations >= MOST_ITERATIONS ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
+}
+
+/* Evaluates the running columns where they stand. */
+static treadle_status take_stock(objective *f) {
+  column_set running = running_columns(f);
+  TRY(objective_evaluate(f, &running));
+  for (int k = 0; k < running.count; k++) {
+    column_fit *fit = &f->fit[running.member[k]];
+    if (fit->iterations == 0) fit->first_gradient_squared = fit->least_gradient_squared = fit->gradient_squared;
+    fit->state = judge(fit);
+  }
+  return TREADLE_OK;
+}
+
+/* Evaluates the columns that have just stepped. `idle` tells if any that goes on gained nothing. */
+static treadle_status review_step(objective *f, const column_set *columns, bool *idle) {
+  double before[MOST_WIDTH];
+  for (int c = 0; c < f->width; c++) before[c] = f->fit[c].objective;
+  TRY(objective_evaluate(f, columns));
+  for (int k = 0; k < columns->count; k++) {
+    column_fit *fit = &f->fit[columns->member[k]];
+    bool gained = fit->objective < before[columns->member[k]] * (1 - LEAST_FALL) ||
+                  fit->gradient_squared < LEAST_GRADIENT_FALL * fit->least_gradient_squared;
+    fit->least_gradient_squared = fmin(fit->least_gradient_squared, fit->gradient_squared);
+    fit->idle_steps = gained ? 0 : fit->idle_steps + 1;
+    fit->iterations++;
+    fit->state = judge(fit);
+    *idle |= !gained && fit->state == FIT_RUNNING;
+  }
+  return TREADLE_OK;
+}
+
+/* How far the slowest column's gradient has fallen toward its goal, on a logarithmic scale. */
+static double fraction_done(const objective *f, const column_set *running) {
+  double slowest = 1;
+  for (int k = 0; k < running->count; k++) {
+    const column_fit *fit = &f->fit[running->member[k]];
+    double first = fit->first_gradient_squared;
+    slowest = fmin(slowest, log(first / fit->least_gradient_squared) / log(first / fit_gradient_goal(fit)));
+  }
+  return fmax(0, slowest);
+}
+
+treadle_status newton_minimise(objective *f, double progress_from, double progress_to) {
+  TRY(take_stock(f));
+  for (;;) {
+    column_set running = running_columns(f);
+    if (running.count == 0 || objective_must_move(f)) return TREADLE_OK;
+    f->progress = progress_from + (progress_to - progress_from) * fraction_done(f, &running);
+
+    bool stalling = false;
+    TRY(conjugate_gradient(f, &running, &stalling));
+    TRY(line_search(f, &running));
+    TRY(review_step(f, &running, &stalling));
+    if (stalling && objective_precision(f) == FLOAT32) {
+      TRY(objective_set_precision(f, FLOAT64));
+      TRY(take_stock(f));
+    }
+  }
+}

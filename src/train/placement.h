@@ -1,0 +1,27 @@
+/* Chooses the device for a fit, and decides when one that began on the CPU should move to the GPU.
+ * It counts work, never time, so the same job takes the same path on every run. */
+#ifndef TREADLE_TRAIN_PLACEMENT_H
+#define TREADLE_TRAIN_PLACEMENT_H
+
+#include "backend/cpu/cpu.h"
+#include "train/problem.h"
+
+typedef struct {
+  treadle_context *context;
+  cpu_backend cpu;
+  backend *chosen;
+  bool may_hand_over;
+  int64_t entries;
+  int64_t products;    /* pairs, on any device */
+  double cpu_seconds;  /* estimated from the work done so far */
+} placement;
+
+treadle_status placement_choose(treadle_context *context, const train_problem *problem, placement *place);
+
+/* Counts a pair of products on `columns` columns. This may change the chosen back end. */
+void placement_count_pair(placement *place, const matrix *x, int columns);
+
+/* After the GPU failed with `status`: whether the fit may go on, on the CPU. If so, the user is told. */
+bool placement_fall_back(placement *place, treadle_status status);
+
+#endif
