@@ -18,6 +18,7 @@ from scipy import sparse, special
 
 from suite.arrays import Arrays
 from suite.cases import FailureError
+from suite.programs import Timing
 
 Matrix = NDArray[np.float64]
 
@@ -46,6 +47,13 @@ class Score:
     @property
     def gap(self) -> float:
         return self.gradient_norm**2 / 2 / self.objective
+
+
+@dataclass(frozen=True)
+class Fit:
+    timing: Timing
+    score: Score
+    model: Path
 
 
 def score(arrays: Arrays, model: Model) -> Score:

@@ -1,13 +1,12 @@
 """Runs the treadle command, and believes none of its answers until they are recomputed."""
 
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any
 
 from suite import judge
 from suite.cases import UnavailableError, shared
 from suite.datasets import DataSet
-from suite.programs import Command, Timing, run_once, time_command
+from suite.programs import Command, run_once, time_command
 from suite.settings import Settings
 
 DEFAULT_GAP = 1e-4
@@ -18,11 +17,8 @@ OBJECTIVE_TOLERANCE = 1e-7
 GAP_ALLOWANCE = 1.05
 
 
-@dataclass(frozen=True)
-class Fit:
-    timing: Timing
-    score: judge.Score
-    model: Path
+class ReportedFit(judge.Fit):
+    """A fit whose runs each printed a JSON report."""
 
     @property
     def report(self) -> dict[str, Any]:
@@ -64,7 +60,7 @@ def command(settings: Settings, verb: str, device: str, cores: int | None) -> Co
 
 
 @shared
-def train(settings: Settings, data: DataSet, device: str, gap: float, cores: int | None = None) -> Fit:
+def train(settings: Settings, data: DataSet, device: str, gap: float, cores: int | None = None) -> ReportedFit:
     """Times logistic regression from file to model."""
     model = settings.scratch / f"{data.folder.name}-{device}-{gap}-{cores}.model"
     words = [*command(settings, "train", device, cores), "-s", 0, "--gap", gap, data.train, model]
@@ -74,4 +70,4 @@ def train(settings: Settings, data: DataSet, device: str, gap: float, cores: int
     for run in timing.runs:
         claimed = float(run.report["objective"])
         judge.require_close("the reported and recomputed objectives", claimed, score.objective, OBJECTIVE_TOLERANCE)
-    return Fit(timing, score, model)
+    return ReportedFit(timing, score, model)

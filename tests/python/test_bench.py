@@ -3,6 +3,7 @@
 import math
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from cupy_newton import Newton
 from suite import judge
 from suite.arrays import Arrays
 from suite.cases import Case, FailureError, Measurement, UnavailableError, run_case, times_faster
+from suite.programs import run_once
 
 generate = Program(BUILD / "treadle-generate")
 
@@ -106,3 +108,9 @@ def test_a_missing_baseline_skips_its_row_and_says_why():
 
     result = run_case(Case("row", times_faster(2), measure))
     assert (result.verdict, result.reason) == ("skipped", "no such program")
+
+
+@pytest.mark.parametrize(("command", "cause"), [(["false"], "exit status 1"), (["sleep", 60], "still running")])
+def test_a_program_that_crashes_or_hangs_is_a_failure(command, cause):
+    with pytest.raises(FailureError, match=cause):
+        run_once(SimpleNamespace(timeout=2, threads=1), command)

@@ -22,7 +22,7 @@ def cases(settings: Settings) -> Iterator[Case]:
     yield Case("whole command, url-shaped", bar, partial(_alone, settings))
 
 
-def _fit(settings: Settings, shape: str) -> treadle.Fit:
+def _fit(settings: Settings, shape: str) -> treadle.ReportedFit:
     treadle.require_gpu(settings)
     return treadle.train(settings, datasets.shaped(settings, shape), "auto", treadle.TIGHT_GAP)
 

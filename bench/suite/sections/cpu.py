@@ -29,7 +29,7 @@ def cases(settings: Settings) -> Iterator[Case]:
     yield Case(f"predict on {CORES} cores, gcide", bar, partial(_predict, settings, "gcide"))
 
 
-def _peer_fit(settings: Settings, name: str) -> liblinear.PeerFit:
+def _peer_fit(settings: Settings, name: str) -> judge.Fit:
     program = (liblinear.installed("liblinear-train"),)
     return liblinear.train(settings, datasets.real(settings, name), program, CORES)
 

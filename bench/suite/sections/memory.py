@@ -44,7 +44,7 @@ def _on_host(settings: Settings, shape: str, device: str) -> Measurement:
         f"less {empty / 1e6:.0f} MB for the empty process and {vectors / 1e6:.0f} MB for vectors"
     )
     details = {"peak_bytes": peak, "empty_bytes": empty, "vector_bytes": vectors, "entries": entries}
-    return Measurement((peak - empty - vectors) / entries, None, "B", note, details)
+    return Measurement(max(0, peak - empty - vectors) / entries, None, "B", note, details)
 
 
 def _on_card(settings: Settings, shape: str, key: str) -> Measurement:
