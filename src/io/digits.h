@@ -45,20 +45,30 @@ static inline uint64_t split_digits(uint32_t number) {
   return tens | (pairs - 10 * tens) << 8;
 }
 
-/* Reads up to eight digits, and returns how many. `text` must start with one, and have 8 readable bytes. */
-static inline unsigned read_digit_word(const char *text, uint64_t *number) {
-  uint64_t digits = load_word(text) ^ EVERY_BYTE('0');
-  uint64_t above_nine = (digits | (digits + EVERY_BYTE(0x80 - 10))) & EVERY_BYTE(0x80);
-  unsigned count = 1 + (unsigned)__builtin_ctzll(above_nine >> 8 | UINT64_C(1) << 63) / 8;
-  *number = join_digits(digits << 8 * (WORD_DIGITS - count));
-  return count;
+/* Marks the first byte that is above 9, and perhaps some after it. */
+static inline uint64_t above_nine(uint64_t digits) {
+  return (digits | (digits + EVERY_BYTE(0x80 - 10))) & EVERY_BYTE(0x80);
+}
+
+/* The digits at `text`, up to eight; at least 1, even if there are none. It reads eight bytes, as do those below. */
+static inline unsigned count_digits(const char *text) {
+  uint64_t others = above_nine(load_word(text) ^ EVERY_BYTE('0'));
+  return 1 + (unsigned)__builtin_ctzll(others >> 8 | UINT64_C(1) << 63) / 8;
+}
+
+/* The number that 1 to 8 characters spell; false if one is not a digit. */
+static inline bool read_digits(const char *text, unsigned count, uint64_t *number) {
+  uint64_t digits = (load_word(text) ^ EVERY_BYTE('0')) << 8 * (WORD_DIGITS - count);
+  *number = join_digits(digits);
+  return !above_nine(digits);
 }
 
 /* Appends any digits at `text` to `number`, and returns their end. It stops short, at a digit, rather than overflow. */
 static inline const char *append_digits(const char *text, uint64_t *number) {
   while (is_digit(*text)) {
     uint64_t more = 0;
-    unsigned count = read_digit_word(text, &more);
+    unsigned count = count_digits(text);
+    read_digits(text, count, &more);
     if (*number >= POWERS_OF_TEN[MOST_TENS - count]) break;
     *number = *number * POWERS_OF_TEN[count] + more;
     text += count;

@@ -1,8 +1,8 @@
 #include "io/input_file.h"
 
 #include "base/integers.h"
+#include "io/decimal_scan.h"
 #include "io/file_error.h"
-#include "io/parse_number.h"
 #include "io/signature.h"
 
 #include <fcntl.h>
@@ -14,9 +14,10 @@ enum {
   HEAD_BYTES = 64 << 10,     /* read at the start: enough to judge the file by, and the whole of a tiny one */
   OVERSHOOT_BYTES = 8 << 10, /* read past a range, so that its last line seldom needs a second call */
   PIPE_BYTES = 1 << 20,      /* the most that Linux grants anyone; the default makes the two ends take turns */
-  IN_SEQUENCE = -1,          /* in place of a position */
   FILE_SHRANK = -1           /* in place of an errno value */
 };
+
+#define IN_SEQUENCE INT64_MIN /* in place of a position */
 
 static ssize_t read_once(int descriptor, char *to, int64_t bytes, int64_t position) {
   for (;;) {
@@ -62,12 +63,18 @@ static int read_through_line(const input_file *input, int64_t origin, int64_t la
   }
 }
 
+static bool start_with_margin(buffer *text) {
+  static const char MARGIN[TEXT_MARGIN] = {0};
+  text->length = 0;
+  return buffer_append(text, MARGIN, TEXT_MARGIN);
+}
+
 /* Makes a piece of `text` from `begin` to its length. */
 static int seal_piece(buffer *text, int64_t begin, text_piece *piece) {
-  if (!buffer_reserve(text, 1 + READ_AHEAD)) return ENOMEM;
+  if (!buffer_reserve(text, 1 + TEXT_MARGIN)) return ENOMEM;
   piece->lacked_line_end = text->length > begin && buffer_end(text)[-1] != '\n';
   if (piece->lacked_line_end) text->bytes[text->length++] = '\n';
-  memset(buffer_end(text), 0, READ_AHEAD);
+  memset(buffer_end(text), 0, TEXT_MARGIN);
   piece->begin = text->bytes + begin;
   piece->end = buffer_end(text);
   return 0;
@@ -88,21 +95,23 @@ int input_take(input_file *input, int64_t bytes, buffer *storage, text_piece *pi
   int64_t end = 0;
   int error = read_through_line(input, IN_SEQUENCE, input->pending_from + bytes - 1, pending, &input->drained, &end);
   if (error) return error;
-  storage->length = 0;
-  if (!buffer_append(storage, pending->bytes + input->pending_from, end - input->pending_from)) return ENOMEM;
-  pass_over(input, storage->length);
-  return seal_piece(storage, 0, piece);
+  int64_t taken = end - input->pending_from;
+  if (!start_with_margin(storage) || !buffer_append(storage, pending->bytes + input->pending_from, taken))
+    return ENOMEM;
+  pass_over(input, taken);
+  return seal_piece(storage, TEXT_MARGIN, piece);
 }
 
 int input_read_range(const input_file *input, int64_t offset, int64_t bytes, buffer *storage, text_piece *piece) {
   int64_t before = offset > 0; /* the byte before the range tells whether a line starts with it */
-  int64_t origin = input->position + offset - before, last = before + bytes - 1, begin = 0;
+  int64_t origin = input->position + offset - before - TEXT_MARGIN;
+  int64_t begin = TEXT_MARGIN, last = begin + before + bytes - 1;
   bool ended = false;
-  storage->length = 0;
-  int error = read_more(input, origin, last + OVERSHOOT_BYTES, storage, &ended);
+  if (!start_with_margin(storage)) return ENOMEM;
+  int error = read_more(input, origin, bytes + OVERSHOOT_BYTES, storage, &ended);
   if (error) return error;
   if (before) {
-    const char *line_end = memchr(storage->bytes, '\n', (size_t)least(bytes, storage->length));
+    const char *line_end = memchr(storage->bytes + begin, '\n', (size_t)least(bytes, storage->length - begin));
     if (!line_end) return seal_piece(storage, storage->length, piece);
     begin = line_end + 1 - storage->bytes;
   }

@@ -6,7 +6,7 @@
 #include "base/context.h"
 #include "io/buffer.h"
 
-/* Whole lines, each ending with '\n', and then READ_AHEAD readable bytes. It may be empty. */
+/* Whole lines, each ending with '\n', with TEXT_MARGIN readable bytes around them. It may be empty. */
 typedef struct {
   const char *begin, *end;
   bool lacked_line_end; /* the file ends here, and the last '\n' was added */

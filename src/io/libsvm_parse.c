@@ -1,5 +1,5 @@
-/* The parser only notices that a word is bad; libsvm_faults.c works out why. An entry costs a chain of loads, each
- * waiting for the length of the number before it, and no branch that depends on that length. */
+/* Two tight loops take the usual entries, and one general function takes the rest. All only notice that a word is bad;
+ * libsvm_faults.c works out why. */
 #include "io/libsvm_parse.h"
 
 #include "base/error.h"
@@ -11,7 +11,6 @@
 
 enum { SHORTEST_ENTRY = sizeof " 1:1" - 1 };
 
-/* A local, so that it stays in registers. */
 typedef struct {
   const char *at;
   uint64_t index; /* the last on this line */
@@ -30,24 +29,47 @@ static inline void add_column(cursor *parser, uint64_t index) {
   parser->index = index;
 }
 
-/* Takes entries as long as they read "INDEX:1 ", as nearly all do in data of binary features. */
-static inline void take_ones(cursor *parser) {
-  while (is_digit(*parser->at)) {
-    uint64_t index = 0;
-    const char *rest = parser->at + read_digit_word(parser->at, &index);
-    if (memcmp(rest, ":1 ", 3) != 0 || !may_follow(index, parser->index)) return;
+/* Takes "INDEX:1 " for as long as the index has `width` digits. Data of binary features hold little else. */
+static inline void take_ones(cursor *parser, unsigned width) {
+  uint64_t index = 0;
+  while ((load_word(parser->at + width) & 0xFFFFFF) == (':' | '1' << 8 | ' ' << 16) &&
+         read_digits(parser->at, width, &index) && may_follow(index, parser->index)) {
     add_column(parser, index);
-    parser->at = rest + 3;
+    parser->at += width + 3;
   }
 }
 
-static inline bool take_entry(cursor *parser) {
-  const char *at = parser->at;
-  if (*at == '+') at++;
-  if (!is_digit(*at)) return false;
+/* Likewise for "INDEX:VALUE". */
+static inline void take_values(cursor *parser, unsigned width) {
   uint64_t index = 0;
-  at += read_digit_word(at, &index);
-  if (*at != ':') at = append_digits(at, &index);
+  while (parser->at[width] == ':' && read_digits(parser->at, width, &index) && may_follow(index, parser->index)) {
+    const char *number = parser->at + width + 1, *end = find_word_end(number);
+    if (!is_separator(*end) || !parse_number_before(number, end, &parser->value[parser->entries])) return;
+    add_column(parser, index);
+    parser->at = end;
+    if (*end == '\n') return;
+    parser->at++;
+  }
+}
+
+/* Indices rise, so their width seldom changes, and guessing that it has not is faster than measuring it.
+ * Works on a copy, and apart from its caller, so that the loops have the registers to themselves. */
+static __attribute__((noinline)) void take_usual_entries(cursor *shared) {
+  cursor parser = *shared;
+  for (const char *before = NULL; parser.at != before && is_digit(*parser.at);) {
+    before = parser.at;
+    if (parser.all_ones)
+      take_ones(&parser, count_digits(parser.at));
+    else
+      take_values(&parser, count_digits(parser.at));
+  }
+  *shared = parser;
+}
+
+/* Takes an entry of any form. */
+static bool take_entry(cursor *parser) {
+  uint64_t index = 0;
+  const char *at = append_digits(parser->at + (*parser->at == '+'), &index);
   if (*at != ':' || !may_follow(index, parser->index)) return false;
 
   double value = 0;
@@ -59,14 +81,14 @@ static inline bool take_entry(cursor *parser) {
   }
   if (!parser->all_ones) parser->value[parser->entries] = value;
   add_column(parser, index);
-  parser->at = at + (*at == ' ');
+  parser->at = skip_blanks(at);
   return true;
 }
 
 /* On failure, the cursor stands at the bad entry. */
-static inline bool take_entries(cursor *parser) {
+static bool take_entries(cursor *parser) {
   for (;;) {
-    if (parser->all_ones) take_ones(parser);
+    take_usual_entries(parser);
     parser->at = skip_blanks(parser->at);
     if (ends_row(*parser->at)) return true;
     if (!take_entry(parser)) return false;
@@ -81,7 +103,7 @@ static const char *skip_query(const char *text) {
   return end > digits && ends_word(*end) ? skip_blanks(end) : text;
 }
 
-static inline bool take_row(cursor *parser, const text_piece *piece, double *label, piece_outcome *outcome) {
+static bool take_row(cursor *parser, const text_piece *piece, double *label, piece_outcome *outcome) {
   const char *end = parse_number(parser->at, label);
   if (!end || !ends_word(*end)) return refuse_label(piece, parser->at, outcome);
   parser->at = skip_query(skip_blanks(end));
@@ -90,7 +112,7 @@ static inline bool take_row(cursor *parser, const text_piece *piece, double *lab
 }
 
 /* Moves past any comment and the line end. A stray carriage return may be meant to end the comment, and hide rows. */
-static inline bool finish_line(cursor *parser, piece_outcome *outcome) {
+static bool finish_line(cursor *parser, piece_outcome *outcome) {
   for (; *parser->at != '\n'; parser->at++)
     if (*parser->at == '\r' && !is_separator(parser->at[1]))
       return refuse_line(outcome, "a carriage return stands inside a comment: the file mixes kinds of line end");
@@ -98,7 +120,7 @@ static inline bool finish_line(cursor *parser, piece_outcome *outcome) {
   return true;
 }
 
-static inline bool keep_row(const cursor *parser, double label, libsvm_rows *rows, piece_outcome *outcome) {
+static bool keep_row(const cursor *parser, double label, libsvm_rows *rows, piece_outcome *outcome) {
   const int64_t end = parser->entries;
   if (!buffer_append(&rows->labels, &label, sizeof label) || !buffer_append(&rows->starts, &end, sizeof end))
     return run_out_of_memory(outcome);
@@ -107,8 +129,8 @@ static inline bool keep_row(const cursor *parser, double label, libsvm_rows *row
   return true;
 }
 
-static inline bool take_line(cursor *parser, const text_piece *piece, bool with_survey, libsvm_rows *rows,
-                             piece_outcome *outcome) {
+static bool take_line(cursor *parser, const text_piece *piece, bool with_survey, libsvm_rows *rows,
+                      piece_outcome *outcome) {
   outcome->lines++;
   parser->at = skip_blanks(parser->at);
   if (ends_row(*parser->at)) return finish_line(parser, outcome);

@@ -38,7 +38,8 @@ static inline bool parse_row(const text_piece *piece, const char **text, int col
                              piece_outcome *outcome) {
   const char *cut = piece->lacked_line_end ? piece->end - 1 : NULL;
   for (int column = 0; column < columns; column++) {
-    const char *end = parse_number(*text, &row[column]);
+    const char *end = find_word_end(*text);
+    if (!is_separator(*end) || !parse_number_before(*text, end, &row[column])) end = parse_number(*text, &row[column]);
     if (!end || !is_separator(*end) || end == cut) return refuse_weight(piece, *text, column, columns, outcome);
     *text = skip_blanks(end);
   }

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-const char *parse_unusual_number(const char *text, double *value) {
-  const char *end = parse_any_number(text, value);
-  return end && isfinite(*value) ? end : NULL;
-}
-
 static double power_of_two(int exponent) {
   uint64_t bits = (uint64_t)(exponent + EXPONENT_BIAS) << FRACTION_BITS;
   double power = 0;
@@ -18,17 +13,18 @@ static double power_of_two(int exponent) {
 
 /* digits / 10^places = digits / 5^places / 2^places. The integer quotient has at least 62 bits, and the lowest also
  * records any remainder, so that converting it is the only rounding. */
-static double divide_exactly(uint64_t digits, int places) {
+double round_long_decimal(plain_decimal number) {
   enum { QUOTIENT_BITS = 62 };
-  int digits_shift = __builtin_clzll(digits), divisor_shift = __builtin_clzll(POWERS_OF_FIVE[places]);
-  uint128 dividend = (uint128)(digits << digits_shift) << QUOTIENT_BITS;
-  uint64_t divisor = POWERS_OF_FIVE[places] << divisor_shift;
+  if (number.digits == 0) return 0;
+  int digits_shift = __builtin_clzll(number.digits), divisor_shift = __builtin_clzll(POWERS_OF_FIVE[number.places]);
+  uint128 dividend = (uint128)(number.digits << digits_shift) << QUOTIENT_BITS;
+  uint64_t divisor = POWERS_OF_FIVE[number.places] << divisor_shift;
   uint64_t quotient = (uint64_t)(dividend / divisor);
   quotient |= quotient * divisor != (uint64_t)dividend;
-  return (double)(int64_t)quotient * power_of_two(divisor_shift - digits_shift - QUOTIENT_BITS - places);
+  return (double)(int64_t)quotient * power_of_two(divisor_shift - digits_shift - QUOTIENT_BITS - (int)number.places);
 }
 
-/* Moves past an exponent of one or two digits, which is all that the fast paths can use. */
+/* Moves past an exponent of one or two digits, which is all that exact arithmetic can use. */
 static const char *apply_exponent(const char *text, int64_t *places) {
   if (*text != 'e' && *text != 'E') return text;
   const char *at = text + 1 + (text[1] == '-' || text[1] == '+');
@@ -39,14 +35,39 @@ static const char *apply_exponent(const char *text, int64_t *places) {
   return at;
 }
 
-const char *parse_long_number(const char *text, const char *rest, uint64_t digits, int64_t places, double *value) {
-  const char *end = apply_exponent(rest, &places);
-  if (*end >= '0' || places > MOST_FIVES || places < -MOST_DOUBLE_TENS) return parse_unusual_number(text, value);
-  if (places > 0 && digits > 0)
-    *value = sign_of(text) * divide_exactly(digits, (int)places);
-  else if (digits <= MOST_EXACT_INTEGER)
-    *value = sign_of(text) * (double)digits * DOUBLE_POWERS_OF_TEN[places < 0 ? -places : 0];
+/* Reads digits, a point and an exponent. NULL if there are no digits first, or more to the number than it can hold. */
+static const char *scan_decimal(const char *text, plain_decimal *number) {
+  if (!is_digit(*text)) return NULL;
+  *number = (plain_decimal){.digits = (uint64_t)(*text - '0')};
+  const char *end = append_digits(text + 1, &number->digits);
+  if (*end == '.') {
+    const char *fraction = end + 1;
+    end = append_digits(fraction, &number->digits);
+    number->places = end - fraction;
+  }
+  end = apply_exponent(end, &number->places);
+  return is_digit(*end) || *end == 'x' || *end == 'X' ? NULL : end;
+}
+
+/* False if that would take more than one rounding. */
+static bool round_decimal(plain_decimal number, double *magnitude) {
+  bool exact_digits = number.digits <= UINT64_C(1) << (FRACTION_BITS + 1);
+  if (exact_digits && number.places <= 0 && number.places >= -MOST_DOUBLE_TENS)
+    *magnitude = (double)number.digits * DOUBLE_POWERS_OF_TEN[-number.places];
+  else if (number.places >= 0 && number.places <= MOST_FIVES)
+    *magnitude = round_long_decimal(number);
   else
-    return parse_unusual_number(text, value);
-  return end;
+    return false;
+  return true;
+}
+
+const char *parse_number(const char *text, double *value) {
+  plain_decimal number;
+  const char *end = scan_decimal(text + ((*text == '-') | (*text == '+')), &number);
+  if (end && round_decimal(number, value)) {
+    *value *= sign_at(text);
+    return end;
+  }
+  end = parse_any_number(text, value);
+  return end && isfinite(*value) ? end : NULL;
 }
