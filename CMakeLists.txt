@@ -38,4 +38,5 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
 endif()
 
 enable_testing()
+add_subdirectory(examples)
 add_subdirectory(tests)

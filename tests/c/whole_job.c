@@ -1,0 +1,55 @@
+#include "whole_job.h"
+
+#include "check.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static char folder[] = "whole-job-XXXXXX";
+
+static void clean_up(void) {
+  remove("data");
+  remove("model");
+  remove("output");
+  if (chdir("..") == 0) remove(folder);
+}
+
+/* The label leans on the first column, and the others are noise. */
+static void write_row(FILE *file, int row) {
+  enum { ENTRIES = 20, COLUMNS_EACH = 97 };
+  int leaning = row % 11 - 5;
+  fprintf(file, "%d 1:%d", leaning + row % 7 > 3 ? 1 : -1, leaning);
+  for (int entry = 0; entry < ENTRIES; entry++)
+    fprintf(file, " %d:0.%d", 2 + entry * COLUMNS_EACH + row * (entry + 1) % COLUMNS_EACH, 1 + (row + entry) % 13);
+  fputc('\n', file);
+}
+
+void whole_job_set_up(void) {
+  CHECK(mkdtemp(folder) && chdir(folder) == 0);
+  atexit(clean_up);
+  FILE *file = fopen("data", "w");
+  CHECK(file);
+  for (int row = 0; row < WHOLE_JOB_ROWS; row++) write_row(file, row);
+  CHECK(fclose(file) == 0);
+}
+
+treadle_context *whole_job_context(void) {
+  treadle_context *context = NULL;
+  CHECK_OK(NULL, treadle_context_create(&context));
+  CHECK_OK(context, treadle_context_set_device(context, "cpu"));
+  CHECK_OK(context, treadle_context_set_threads(context, 3));
+  return context;
+}
+
+treadle_status whole_job_run(treadle_context *context, treadle_train_report *report) {
+  treadle_dataset *dataset = NULL;
+  treadle_model *model = NULL;
+  treadle_status status = treadle_dataset_read(context, "data", &dataset);
+  if (status == TREADLE_OK) status = treadle_train(context, dataset, NULL, &model, report);
+  if (status == TREADLE_OK) status = treadle_model_write(context, model, "model");
+  if (status == TREADLE_OK) status = treadle_predict_file(context, model, "data", "output", NULL, NULL);
+  treadle_model_destroy(model);
+  treadle_dataset_destroy(dataset);
+  return status;
+}
