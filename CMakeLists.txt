@@ -30,12 +30,8 @@ include(cmake/cuda.cmake)
 
 # Defines treadle (shared), treadle_static, and treadle_internal, which adds the private headers for tests and bench/.
 add_subdirectory(src)
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/train AND EXISTS ${PROJECT_SOURCE_DIR}/src/io)
-  add_subdirectory(cli)
-endif()
-if(EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
-  add_subdirectory(bench)
-endif()
+add_subdirectory(cli)
+add_subdirectory(bench)
 
 enable_testing()
 add_subdirectory(examples)
