@@ -20,24 +20,17 @@ static uint64_t shift_and_round(uint128 number, int shift) {
   return (halves + (above_half | (halves >> 1 & 1))) >> 1;
 }
 
-/* The decimal exponent, or one less. It is nearly always right below 1, where a second try would be a missed branch. */
-static int guess_exponent(double magnitude, int binary_exponent) {
-  enum { LOG10_OF_2 = 78913, LOG_SCALE_BITS = 18 };
-  int exponent = binary_exponent * LOG10_OF_2 >> LOG_SCALE_BITS;
-  if (exponent >= 0 || exponent < -MOST_DOUBLE_TENS) return exponent;
-  return exponent + (magnitude * DOUBLE_POWERS_OF_TEN[-exponent - 1] > 1);
-}
-
 /* False for a magnitude out of the fast range, which subnormals, infinity and NaN all are. */
 static bool round_to_decimal(double magnitude, int precision, decimal *result) {
+  enum { LOG10_OF_2 = 78913, LOG_SCALE_BITS = 18 };
   const uint64_t hidden_bit = UINT64_C(1) << FRACTION_BITS;
   uint64_t bits = 0;
   memcpy(&bits, &magnitude, sizeof bits);
   uint64_t mantissa = hidden_bit | (bits & (hidden_bit - 1));
   int binary_exponent = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS;
 
-  /* The guess may be too low, and rounding may carry into another digit. */
-  for (int exponent = guess_exponent(magnitude, binary_exponent);; exponent++) {
+  /* The first guess at the exponent is right or one too low, and rounding may carry into another digit. */
+  for (int exponent = binary_exponent * LOG10_OF_2 >> LOG_SCALE_BITS;; exponent++) {
     int places = precision - 1 - exponent, shift = FRACTION_BITS - binary_exponent - places;
     if (places < 0 || places > MOST_FIVES || shift < 1 || shift > 127) return false;
     uint64_t digits = shift_and_round((uint128)mantissa * POWERS_OF_FIVE[places], shift);
