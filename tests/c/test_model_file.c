@@ -29,7 +29,7 @@ static void check_refusal(const char *text, const char *message) {
 
 static void keeps_every_kind_of_model(void) {
   static const char *const MODELS[] = {
-      HEADER "0.10000000000000001 \n-0 \n",
+      "solver_type L2R_LR\nnr_class 2\nlabel 1 -1\nnr_feature 2\nbias -1\nw\n0.10000000000000001 \n-0 \n",
       "solver_type MCSVM_CS\nnr_class 2\nlabel 0 1\nnr_feature 1\nbias 0\nw\n1 -1 \n0 0 \n",
       "solver_type L1R_LR\nnr_class 3\nlabel 2147483647 -2147483648 0\nnr_feature 0\nbias 2.5\nw\n1 2 1e+100 \n",
       "solver_type L2R_LR_DUAL\nnr_class 1\nlabel 7\nnr_feature 0\nbias -3\nw\n",

@@ -85,7 +85,10 @@ static void formats_around_powers_of_ten(void) {
     for (size_t i = 0; i < sizeof special / sizeof *special; i++) check_format(special[i], precision);
     for (int exponent = -40; exponent <= 40; exponent++) {
       double value = nextafter(nextafter(pow(10, exponent), 0), 0);
-      for (int step = 0; step < 5; step++, value = nextafter(value, INFINITY)) check_format(value, precision);
+      for (int step = 0; step < 5; step++) {
+        check_format(value, precision);
+        value = nextafter(value, INFINITY);
+      }
     }
   }
 }

@@ -1,4 +1,4 @@
-/* LIBLINEAR's rules of prediction, on models small enough to work out by hand. */
+/* LIBLINEAR's rules of prediction, on models small enough to check by eye. */
 #include "files.h"
 #include "treadle/predict.h"
 
