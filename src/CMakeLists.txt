@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS base/*.c data/*.c io/*.c io/*.cc backend/*.c
 set(dependencies OpenMP::OpenMP_C Threads::Threads m)
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/*.cu)
-if(TREADLE_HAS_CUDA AND cuda_sources)
+if(TREADLE_HAS_CUDA)
   list(APPEND sources ${cuda_sources})
   list(FILTER sources EXCLUDE REGEX no_cuda.c)
   list(APPEND dependencies CUDA::cudart_static)

@@ -1,0 +1,100 @@
+/* Starts CUDA on a thread of its own, so that reading the input hides the wait. */
+#include "backend/cuda/link.h"
+
+#include "backend/cuda/launch.h"
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* With more, too little is left of the first cache, which holds the loads in flight. */
+enum { MOST_SHARED_BYTES = 227 << 10, LEAST_SHARED_BYTES = 8 << 10 };
+
+treadle_status gpu_check(gpu_link *gpu, cudaError_t error) {
+  if (error == cudaSuccess) return TREADLE_OK;
+  cudaGetLastError(); /* or the next launch would be blamed for it */
+  if (error == cudaErrorMemoryAllocation)
+    return FAIL(gpu->base.context, TREADLE_ERROR_DEVICE_MEMORY, "%s has too little free memory for this job",
+                gpu->base.name);
+  return FAIL(gpu->base.context, TREADLE_ERROR_DEVICE, "%s failed: %s", gpu->base.name, cudaGetErrorString(error));
+}
+
+static int64_t limit_from_environment(const char *name) {
+  const char *text = getenv(name);
+  int64_t limit = text ? strtoll(text, NULL, 10) : 0;
+  return limit > 0 ? limit : INT64_MAX;
+}
+
+static cudaError_t create_lanes(gpu_link *gpu) {
+  cudaError_t error = cudaMallocHost((void **)&gpu->pinned, (size_t)gpu->lanes * 2 * STAGE_BYTES);
+  for (int i = 0; error == cudaSuccess && i < 2 * gpu->lanes; i++) {
+    gpu->lane[i / 2].buffer[i % 2] = gpu->pinned + (ptrdiff_t)i * STAGE_BYTES;
+    error = cudaEventCreateWithFlags(&gpu->lane[i / 2].vacated[i % 2], cudaEventDisableTiming);
+  }
+  return error;
+}
+
+/* It must not touch the context, which belongs to the caller's thread. */
+static void *start(void *link) {
+  gpu_link *gpu = link;
+  if (!card_select(gpu->number, gpu->problem, sizeof gpu->problem)) return NULL;
+  int shared_bytes = 0;
+  cudaError_t error = cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu->number);
+  gpu->shared_bytes = (int)least(gpu->shared_bytes, shared_bytes);
+  if (!error) error = cudaDeviceGetAttribute(&gpu->multiprocessors, cudaDevAttrMultiProcessorCount, gpu->number);
+  if (!error) error = cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking);
+  if (!error) error = create_lanes(gpu);
+  if (!error) error = cudaMalloc((void **)&gpu->partial_sums, sizeof(sweep_sums) * MOST_SWEEP_BLOCKS * MOST_WIDTH);
+  if (error) snprintf(gpu->problem, sizeof gpu->problem, "%s", cudaGetErrorString(error));
+  return NULL;
+}
+
+static void wait_for_start(gpu_link *gpu) {
+  if (gpu->starting) pthread_join(gpu->starter, NULL);
+  gpu->starting = false;
+}
+
+static void release(gpu_link *gpu) {
+  if (gpu->process == getpid()) wait_for_start(gpu);
+  if (gpu->process == getpid() && gpu->stream) {
+    for (int i = 0; i < 2 * gpu->lanes; i++)
+      if (gpu->lane[i / 2].vacated[i % 2]) cudaEventDestroy(gpu->lane[i / 2].vacated[i % 2]);
+    cudaFree(gpu->partial_sums);
+    cudaFreeHost(gpu->pinned);
+    cudaStreamDestroy(gpu->stream);
+  }
+  free(gpu);
+}
+
+void gpu_start(treadle_context *context) {
+  if (context->gpu) return;
+  gpu_link *gpu = allocate_zeroed(1, sizeof *gpu);
+  if (!gpu) return;
+  int64_t shared_limit = limit_from_environment("TREADLE_GPU_SHARED_LIMIT");
+  *gpu = (gpu_link){.base = {&gpu_table, context, ""},
+                    .number = context->gpu_number,
+                    .process = getpid(),
+                    .shared_bytes = (int)greatest(LEAST_SHARED_BYTES, least(MOST_SHARED_BYTES, shared_limit)),
+                    .lanes = (int)least(context->threads, MOST_COPY_LANES),
+                    .limit_bytes = limit_from_environment("TREADLE_GPU_MEMORY_LIMIT"),
+                    .vectors = {gpu, NULL}};
+  snprintf(gpu->base.name, sizeof gpu->base.name, "gpu:%d", gpu->number);
+  context->gpu = gpu;
+  context->release_gpu = release;
+  gpu->starting = pthread_create(&gpu->starter, NULL, start, gpu) == 0;
+  if (!gpu->starting) start(gpu);
+}
+
+treadle_status gpu_open(treadle_context *context, backend **opened) {
+  gpu_start(context);
+  gpu_link *gpu = context->gpu;
+  if (!gpu) return OUT_OF_MEMORY(context);
+  if (gpu->process != getpid())
+    return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use %s: CUDA was started before a fork", gpu->base.name);
+  wait_for_start(gpu);
+  if (gpu->problem[0]) return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use %s: %s", gpu->base.name, gpu->problem);
+  CUDA_TRY(gpu, cudaSetDevice(gpu->number));
+  *opened = &gpu->base;
+  return TREADLE_OK;
+}

@@ -1,0 +1,81 @@
+/* A context's GPU: its stream, its limits, and the memory taken from it. */
+#ifndef TREADLE_BACKEND_CUDA_LINK_H
+#define TREADLE_BACKEND_CUDA_LINK_H
+
+#include "backend/gpu.h"
+#include "base/error.h"
+
+#include <cuda_runtime_api.h>
+#include <pthread.h>
+#include <sys/types.h>
+
+typedef struct gpu_link gpu_link;
+
+/* Allocations that can be released together. */
+typedef struct {
+  gpu_link *gpu;
+  struct gpu_allocation *newest;
+} gpu_pool;
+
+/* Pinning memory is slow, so copies pass through a few small pinned buffers: two for each thread that copies. */
+enum { STAGE_BYTES = 1 << 19, MOST_COPY_LANES = 12 };
+
+typedef struct {
+  char *buffer[2];
+  cudaEvent_t vacated[2];
+  int turn;
+} copy_lane;
+
+struct gpu_link {
+  backend base;
+  int number;
+
+  pthread_t starter;
+  bool starting;
+  pid_t process; /* CUDA does not survive a fork */
+  char problem[256]; /* why the card cannot be used; empty when it can */
+
+  cudaStream_t stream;
+  int multiprocessors;
+  int shared_bytes; /* that one block may have */
+  char *pinned;
+  int lanes;
+  copy_lane lane[MOST_COPY_LANES];
+
+  int64_t held_bytes, peak_bytes, limit_bytes;
+  gpu_pool vectors;
+  sweep_sums *partial_sums;
+};
+
+extern const backend_table gpu_table;
+
+/* Turns a CUDA error into a status and a message. */
+treadle_status gpu_check(gpu_link *gpu, cudaError_t error);
+#define CUDA_TRY(gpu, call) TRY(gpu_check(gpu, call))
+
+/* Makes the card current on this thread and says why it cannot run Treadle's kernels; `problem` stays empty if it can.
+ * Returns whether it can. */
+bool card_select(int number, char *problem, size_t room);
+
+/* Device memory, not cleared. */
+treadle_status pool_take_bytes(gpu_pool *pool, int64_t bytes, void **memory);
+#define POOL_TAKE(pool, pointer, count) pool_take_bytes(pool, (count) * (int64_t)sizeof *(pointer), (void **)&(pointer))
+void pool_release(gpu_pool *pool, const void *memory);
+void pool_release_all(gpu_pool *pool);
+
+/* A buffer that grows to the most that has been asked of it, losing its contents when it does. */
+typedef struct {
+  void *data;
+  int64_t bytes;
+} gpu_buffer;
+treadle_status buffer_reserve(gpu_pool *pool, gpu_buffer *buffer, int64_t bytes);
+
+/* The host's memory may be reused as soon as these return. */
+treadle_status gpu_upload(gpu_link *gpu, void *to, const void *from, int64_t bytes);
+treadle_status gpu_download(gpu_link *gpu, void *to, const void *from, int64_t bytes);
+
+/* Copies a set's entries and rows + 1 row offsets. `value` is NULL if the values are not wanted. */
+treadle_status gpu_upload_rows(gpu_link *gpu, const treadle_dataset *data, int64_t *row_start, int32_t *column,
+                               double *value);
+
+#endif

@@ -1,0 +1,63 @@
+/* Gives each multiprocessor a stretch of the panel slices, so that all finish together. */
+#include "backend/cuda/matrix.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* Costs, in steps of one slice. */
+#define SLICE_COST tune("SLICE_COST", 2)
+#define PANEL_COST tune("PANEL_COST", 150)
+
+typedef struct {
+  int64_t *start;
+  int32_t *panel;
+  int32_t *first_job;
+  panel_job *jobs;
+} host_plan;
+
+/* Returns the number of jobs. A block's first panel is not counted, since every block has one. */
+static int32_t plan_jobs(const host_plan *plan, int32_t slices, int blocks) {
+  int64_t slice_cost = SLICE_COST, panel_cost = PANEL_COST;
+  int64_t total = plan->start[slices] + slice_cost * slices, done = 0;
+  for (int32_t s = 1; s < slices; s++) total += plan->panel[s] != plan->panel[s - 1] ? panel_cost : 0;
+
+  int32_t jobs = 0;
+  int started = 0; /* blocks */
+  for (int32_t s = 0; s < slices; s++) {
+    bool new_panel = s > 0 && plan->panel[s] != plan->panel[s - 1];
+    done += new_panel ? panel_cost : 0;
+    bool new_block = started < blocks && done * blocks >= total * started;
+    if (new_block) plan->first_job[started++] = jobs;
+    if (new_block || new_panel) plan->jobs[jobs++] = (panel_job){plan->panel[s], s, s};
+    plan->jobs[jobs - 1].last++;
+    done += plan->start[s + 1] - plan->start[s] + slice_cost;
+  }
+  while (started <= blocks) plan->first_job[started++] = jobs;
+  return jobs;
+}
+
+static treadle_status plan_and_upload(builder *b, const host_plan *plan, sparse_layout *layout) {
+  const slice_set *slices = &layout->panels;
+  TRY(gpu_download(b->gpu, plan->start, slices->start, (slices->count + 1) * (int64_t)sizeof *plan->start));
+  TRY(gpu_download(b->gpu, plan->panel, slices->panel, slices->count * (int64_t)sizeof *plan->panel));
+  int64_t jobs = plan_jobs(plan, (int32_t)slices->count, layout->blocks);
+  TRY(POOL_TAKE(b->kept, layout->jobs, jobs));
+  TRY(POOL_TAKE(b->kept, layout->first_job, layout->blocks + 1));
+  TRY(gpu_upload(b->gpu, layout->jobs, plan->jobs, jobs * (int64_t)sizeof *plan->jobs));
+  return gpu_upload(b->gpu, layout->first_job, plan->first_job, (layout->blocks + 1) * (int64_t)sizeof(int32_t));
+}
+
+treadle_status schedule_panels(builder *b, sparse_layout *layout) {
+  int64_t slices = layout->panels.count, panels = divide_up(layout->inputs, layout->panels.width);
+  layout->blocks = (int)least(b->gpu->multiprocessors, slices);
+  host_plan plan = {allocate(slices + 1, sizeof *plan.start), allocate(slices, sizeof *plan.panel),
+                    allocate(layout->blocks + 1, sizeof *plan.first_job),
+                    allocate(layout->blocks + panels, sizeof *plan.jobs)};
+  bool allocated = plan.start && plan.panel && plan.first_job && plan.jobs;
+  treadle_status status = allocated ? plan_and_upload(b, &plan, layout) : OUT_OF_MEMORY(b->gpu->base.context);
+  free(plan.start);
+  free(plan.panel);
+  free(plan.first_job);
+  free(plan.jobs);
+  return status;
+}

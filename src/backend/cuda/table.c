@@ -1,0 +1,32 @@
+/* The GPU's entries in the back-end table. */
+#include "backend/cuda/matrix.h"
+
+static treadle_status allocate_vectors(backend *self, size_t bytes, void **memory) {
+  gpu_link *gpu = (gpu_link *)self;
+  TRY(pool_take_bytes(&gpu->vectors, (int64_t)bytes, memory));
+  return gpu_check(gpu, cudaMemsetAsync(*memory, 0, bytes, gpu->stream));
+}
+
+static void release_vectors(backend *self, void *memory) { pool_release(&((gpu_link *)self)->vectors, memory); }
+
+static treadle_status upload(backend *self, void *to, const void *from, size_t bytes) {
+  return gpu_upload((gpu_link *)self, to, from, (int64_t)bytes);
+}
+
+static treadle_status download(backend *self, void *to, const void *from, size_t bytes) {
+  return gpu_download((gpu_link *)self, to, from, (int64_t)bytes);
+}
+
+static treadle_status run_sweep(backend *self, const sweep *job) {
+  gpu_link *gpu = (gpu_link *)self;
+  return gpu_check(gpu, launch_sweep(gpu->stream, gpu->multiprocessors, job, gpu->partial_sums));
+}
+
+const backend_table gpu_table = {.allocate = allocate_vectors,
+                                 .release = release_vectors,
+                                 .upload = upload,
+                                 .download = download,
+                                 .prepare = gpu_prepare,
+                                 .discard = gpu_discard,
+                                 .multiply = gpu_multiply,
+                                 .run_sweep = run_sweep};

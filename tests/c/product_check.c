@@ -1,0 +1,216 @@
+#include "product_check.h"
+
+#include "check.h"
+#include "linalg/vectors.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static double uniform(uint64_t *state) {
+  *state = *state * 6364136223846793005U + 1442695040888963407U;
+  return ((double)(*state >> 11) + 0.5) / 0x1p53;
+}
+
+/* Of either sign, over eight orders of magnitude: an error in a small sum cannot hide behind a large one. */
+static double spread(uint64_t *state) { return (uniform(state) - 0.5) * pow(10, 8 * uniform(state) - 4); }
+
+static void *must_allocate(int64_t count, size_t item_bytes) {
+  void *memory = calloc((size_t)count + 1, item_bytes);
+  CHECK(memory);
+  return memory;
+}
+
+static int compare_columns(const void *a, const void *b) { return *(const int32_t *)a - *(const int32_t *)b; }
+
+/* `column` has room for three times the columns. */
+static int64_t draw_row(const matrix_recipe *r, int64_t row, uint64_t *state, int32_t *column) {
+  int64_t drawn = 0, kept = 0, wanted = (int64_t)(2 * uniform(state) * r->density * (double)r->columns + 0.5);
+  while (drawn < least(wanted, r->columns))
+    column[drawn++] = (int32_t)(r->zipf ? pow((double)r->columns, uniform(state)) - 1 : uniform(state) * (double)r->columns);
+  for (int32_t j = 0; j < (row < r->full_rows ? r->columns : r->full_columns); j++) column[drawn++] = j;
+  for (int64_t j = row % r->columns; r->diagonal && j < r->columns; j += r->rows) column[drawn++] = (int32_t)j;
+  qsort(column, (size_t)drawn, sizeof *column, compare_columns);
+  for (int64_t k = 0; k < drawn; k++) {
+    bool emptied = r->empty_every && (row % r->empty_every == 0 || column[k] % r->empty_every == 0);
+    if (!emptied && (kept == 0 || column[k] != column[kept - 1])) column[kept++] = column[k];
+  }
+  return kept;
+}
+
+treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *recipe) {
+  uint64_t state = (uint64_t)(recipe->rows * 31 + recipe->columns);
+  int64_t *start = must_allocate(recipe->rows + 1, sizeof *start), room = 0;
+  int32_t *column = NULL;
+  for (int64_t i = 0; i < recipe->rows; i++) {
+    if (!column || start[i] + 3 * recipe->columns > room) {
+      room = 2 * room + 3 * recipe->columns;
+      int32_t *grown = realloc(column, (size_t)room * sizeof *column);
+      CHECK(grown);
+      column = grown;
+    }
+    start[i + 1] = start[i] + draw_row(recipe, i, &state, column + start[i]);
+  }
+  double *value = must_allocate(start[recipe->rows], sizeof *value), *label = must_allocate(recipe->rows, sizeof *label);
+  for (int64_t k = 0; k < start[recipe->rows]; k++) {
+    value[k] = recipe->values == VALUES_ONES ? 1 : spread(&state);
+    if (recipe->values == VALUES_BEYOND_FLOAT) value[k] *= k % 2 ? 1e50 : 1e-50;
+  }
+  for (int64_t i = 0; i < recipe->rows; i++) label[i] = uniform(&state) < 0.5;
+  treadle_dataset *data = NULL;
+  CHECK_OK(context, treadle_dataset_from_csr(context, recipe->rows, recipe->columns, start, column, value, label, &data));
+  free(start), free(column), free(value), free(label);
+  return data;
+}
+
+/* A sum, with what bounds its rounding error. */
+typedef struct {
+  long double sum, magnitude;
+  int64_t terms;
+} tracked;
+
+/* The matrix as a list of entries, in the prepared matrix's numbering. */
+typedef struct {
+  int64_t row, column;
+  double value;
+} entry;
+
+typedef struct {
+  matrix *x;
+  entry *entries;
+  int64_t count;
+} subject;
+
+static void list_entries(subject *s, const treadle_dataset *data, double bias) {
+  int32_t *source = NULL;
+  CHECK_OK(s->x->owner->context, matrix_source_columns(s->x, &source));
+  int64_t *place = must_allocate(data->columns + 1, sizeof *place); /* from 1, so that 0 is a column left out */
+  for (int64_t j = 0; j < s->x->columns; j++) place[source[j]] = j + 1;
+  s->entries = must_allocate(data->entries + data->rows, sizeof *s->entries);
+  for (const row_block *block = data->blocks; block < data->blocks + data->block_count; block++)
+    for (int64_t i = 0; i < block->rows; i++) {
+      int64_t row = block->first_row + i;
+      for (int64_t k = block->start[i]; k < block->start[i + 1]; k++)
+        s->entries[s->count++] = (entry){row, place[block->column[k]] - 1, block->value ? block->value[k] : 1};
+      if (bias >= 0) s->entries[s->count++] = (entry){row, place[data->columns] - 1, bias};
+    }
+  for (int64_t k = 0; k < s->count; k++) CHECK(s->entries[k].column >= 0);
+  free(source), free(place);
+}
+
+static tracked *reference_pass(const subject *s, bool transposed, bool squared, const tracked *in) {
+  tracked *out = must_allocate(transposed ? s->x->columns : s->x->rows, sizeof *out);
+  for (const entry *e = s->entries; e < s->entries + s->count; e++) {
+    const tracked *from = &in[transposed ? e->row : e->column];
+    tracked *to = &out[transposed ? e->column : e->row];
+    long double value = squared ? (long double)e->value * e->value : e->value;
+    to->sum += value * from->sum;
+    to->magnitude += fabsl(value) * from->magnitude;
+    to->terms = greatest(to->terms, from->terms) + 1;
+  }
+  return out;
+}
+
+/* Random numbers, a third of them 0, both in a column of the block and as the reference sees them. */
+static tracked *randomise(backend *owner, vectors block, int column, int64_t length, uint64_t seed) {
+  tracked *numbers = must_allocate(length, sizeof *numbers);
+  vectors host = {must_allocate(length, sizeof(double)), length, block.type};
+  for (int64_t i = 0; i < length; i++) {
+    numbers[i].sum = put(host, i, block.type, uniform(&seed) < 0.33 ? 0 : spread(&seed));
+    numbers[i].magnitude = fabsl(numbers[i].sum);
+  }
+  CHECK_OK(owner->context, vectors_upload(owner, block, column, host.data, length));
+  free(host.data);
+  return numbers;
+}
+
+static tracked *prepare_column(const subject *s, const product *job, int column) {
+  backend *owner = s->x->owner;
+  bool from_rows = job->kind == PRODUCT_TRANSPOSED || job->kind == PRODUCT_DIAGONAL;
+  tracked *in = randomise(owner, job->in, column, from_rows ? s->x->rows : s->x->columns, (uint64_t)column);
+  tracked *out = reference_pass(s, from_rows, job->kind == PRODUCT_DIAGONAL, in);
+  free(in);
+  if (job->kind != PRODUCT_NORMAL) return out;
+  tracked *middle = randomise(owner, job->middle, column, s->x->rows, (uint64_t)column + MOST_WIDTH);
+  for (int64_t i = 0; i < s->x->rows; i++) out[i].sum *= middle[i].sum, out[i].magnitude *= middle[i].magnitude;
+  tracked *normal = reference_pass(s, true, false, out);
+  free(middle), free(out);
+  return normal;
+}
+
+static void check_product(const subject *s, product_kind kind, number_type type, column_set columns) {
+  backend *owner = s->x->owner;
+  int64_t rows = s->x->rows, outputs = kind == PRODUCT_PLAIN ? rows : s->x->columns;
+  bool from_rows = kind == PRODUCT_TRANSPOSED || kind == PRODUCT_DIAGONAL;
+  product job = {.kind = kind, .columns = columns};
+  vectors_request requests[] = {{&job.in, from_rows ? rows : s->x->columns, MOST_WIDTH},
+                                {&job.middle, rows, MOST_WIDTH},
+                                {&job.out, outputs, MOST_WIDTH}};
+  void *memory = NULL;
+  CHECK_OK(owner->context, vectors_create(owner, type, requests, 3, &memory));
+  vectors got = {must_allocate(outputs, sizeof(double)), outputs, type};
+  memset(got.data, 0xff, (size_t)outputs * sizeof(double)); /* NaN, so that an output left unwritten fails */
+  tracked *expected[MOST_WIDTH];
+  for (int k = 0; k < columns.count; k++) {
+    expected[k] = prepare_column(s, &job, columns.member[k]);
+    CHECK_OK(owner->context, vectors_upload(owner, job.out, columns.member[k], got.data, outputs));
+  }
+  CHECK_OK(owner->context, matrix_multiply(s->x, &job));
+  for (int k = 0; k < columns.count; k++) {
+    CHECK_OK(owner->context, vectors_download(owner, got.data, job.out, columns.member[k], outputs));
+    for (int64_t i = 0; i < outputs; i++) {
+      double roundings = 6 + sqrt((double)expected[k][i].terms), unit = type == FLOAT64 ? DBL_EPSILON : FLT_EPSILON;
+      CHECK_CLOSE(get(got, i, type), (double)expected[k][i].sum, roundings * unit * (double)expected[k][i].magnitude);
+    }
+    free(expected[k]);
+  }
+  free(got.data);
+  vectors_release(owner, &memory);
+}
+
+bool check_products(backend *owner, const matrix_recipe *recipe) {
+  enum { FEW_WIDTHS_FROM = 100000 }; /* entries, beyond which the reference is slow */
+  static const column_set SETS[] = {{1, {3}}, {3, {1, 7, 15}}, {2, {0, 9}}, {7, {0, 1, 2, 4, 5, 6, 8}},
+                                    {16, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}}};
+  fprintf(stderr, "  %s: %lld x %lld\n", owner->name, (long long)recipe->rows, (long long)recipe->columns);
+  treadle_dataset *data = recipe_make(owner->context, recipe);
+  subject s = {0};
+  CHECK_OK(owner->context, matrix_prepare(owner, data, recipe->bias, &s.x));
+  CHECK_EQUAL(s.x->double_only, recipe->values == VALUES_BEYOND_FLOAT);
+  list_entries(&s, data, recipe->bias);
+  bool large = s.count + s.x->rows + s.x->columns > FEW_WIDTHS_FROM, dense = s.x->dense;
+  for (int kind = PRODUCT_PLAIN; kind <= PRODUCT_NORMAL; kind++)
+    for (int type = s.x->double_only ? FLOAT64 : FLOAT32; type <= FLOAT64; type++)
+      for (size_t set = 0; set < (large ? 2 : sizeof SETS / sizeof *SETS); set++)
+        check_product(&s, (product_kind)kind, (number_type)type, SETS[set]);
+  free(s.entries);
+  matrix_discard(s.x);
+  treadle_dataset_destroy(data);
+  return dense;
+}
+
+void check_all_products(backend *owner) {
+  static const matrix_recipe SPARSE[] = {
+      {1, 1, 0, VALUES_MIXED, -1, .empty_every = 0},                                       /* no entries at all */
+      {40, 50, 0, VALUES_ONES, -1, .diagonal = true},
+      {300, 200, 0.03, VALUES_MIXED, -1, .empty_every = 3},
+      {300, 200, 0.03, VALUES_ONES, 2.5, .empty_every = 7},
+      {2000, 900, 0.02, VALUES_ONES, 1, .zipf = true},
+      {100, 9000, 0.01, VALUES_MIXED, 0, .zipf = true},                                    /* wide */
+      {100, 9000, 0.01, VALUES_ONES, -1, .diagonal = true},
+      {500, 300, 0.05, VALUES_BEYOND_FLOAT, 1, .zipf = true},
+      {50, 3000, 0.02, VALUES_BEYOND_FLOAT, -1, .zipf = false},
+      {60, 150000, 2e-4, VALUES_MIXED, -1, .full_rows = 1},                                /* one very long row */
+      {150000, 400, 3e-3, VALUES_MIXED, -1, .full_columns = 1},                            /* one very full column */
+  };
+  static const matrix_recipe DENSE[] = {
+      {31, 15, 0, VALUES_MIXED, -1, .full_columns = 15},  {32, 16, 0, VALUES_ONES, -1, .full_columns = 16},
+      {33, 16, 0, VALUES_MIXED, 1, .full_columns = 16},   {127, 63, 0.5, VALUES_MIXED, 3, .full_columns = 30},
+      {129, 65, 0, VALUES_MIXED, -1, .full_columns = 65, .empty_every = 9},
+      {64, 1025, 0, VALUES_MIXED, -1, .full_columns = 1025},
+      {40000, 7, 0, VALUES_MIXED, -1, .full_columns = 7}, {70, 20, 0, VALUES_BEYOND_FLOAT, -1, .full_columns = 20},
+  };
+  for (size_t i = 0; i < sizeof SPARSE / sizeof *SPARSE; i++) CHECK(!check_products(owner, &SPARSE[i]));
+  for (size_t i = 0; i < sizeof DENSE / sizeof *DENSE; i++) CHECK(check_products(owner, &DENSE[i]));
+}
