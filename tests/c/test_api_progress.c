@@ -1,8 +1,7 @@
 /* The progress callback: what it is told, and cancelling at each of its calls in turn. */
-#include "check.h"
+#include "files.h"
 #include "whole_job.h"
 
-#include <glob.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -40,20 +39,11 @@ static watcher run_watched(treadle_context *context, int cancel_at) {
   return state;
 }
 
-/* Hidden ones too. */
-static size_t files_in_folder(void) {
-  glob_t found;
-  CHECK_EQUAL(glob("*", GLOB_PERIOD, NULL, &found), 0);
-  size_t count = found.gl_pathc - 2; /* less "." and ".." */
-  globfree(&found);
-  return count;
-}
-
 static void every_stage_reports(void) {
   treadle_context *context = whole_job_context();
   watcher state = run_watched(context, 0);
   for (int stage = 0; stage < STAGES; stage++) CHECK(state.seen[stage]);
-  CHECK_EQUAL(files_in_folder(), 3);
+  CHECK_EQUAL(count_files(), 3);
   treadle_context_destroy(context);
 }
 
@@ -62,7 +52,7 @@ static void cancelling_anywhere_leaves_no_partial_file(void) {
   int calls = run_watched(context, 0).calls;
   for (int call = 1; call <= calls; call++) {
     bool model_is_written = run_watched(context, call).last_stage == PREDICT;
-    CHECK_EQUAL(files_in_folder(), model_is_written ? 2 : 1);
+    CHECK_EQUAL(count_files(), model_is_written ? 2 : 1);
   }
   CHECK_EQUAL(run_watched(context, 0).calls, calls); /* and the context is none the worse */
   treadle_context_destroy(context);

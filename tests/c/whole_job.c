@@ -1,19 +1,8 @@
 #include "whole_job.h"
 
-#include "check.h"
+#include "files.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-static char folder[] = "whole-job-XXXXXX";
-
-static void clean_up(void) {
-  remove("data");
-  remove("model");
-  remove("output");
-  if (chdir("..") == 0) remove(folder);
-}
 
 /* The label leans on the first column, and the others are noise. */
 static void write_row(FILE *file, int row) {
@@ -26,21 +15,14 @@ static void write_row(FILE *file, int row) {
 }
 
 void whole_job_set_up(void) {
-  CHECK(mkdtemp(folder) && chdir(folder) == 0);
-  atexit(clean_up);
+  enter_scratch_folder();
   FILE *file = fopen("data", "w");
   CHECK(file);
   for (int row = 0; row < WHOLE_JOB_ROWS; row++) write_row(file, row);
   CHECK(fclose(file) == 0);
 }
 
-treadle_context *whole_job_context(void) {
-  treadle_context *context = NULL;
-  CHECK_OK(NULL, treadle_context_create(&context));
-  CHECK_OK(context, treadle_context_set_device(context, "cpu"));
-  CHECK_OK(context, treadle_context_set_threads(context, 3));
-  return context;
-}
+treadle_context *whole_job_context(void) { return cpu_context(3); }
 
 treadle_status whole_job_run(treadle_context *context, treadle_train_report *report) {
   treadle_dataset *dataset = NULL;
