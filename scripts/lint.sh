@@ -22,9 +22,11 @@ tidy_jobs() {
   done
 }
 
-files '*.c' '*.h' '*.cc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror
-build/venv/bin/python -m ruff check .
-build/venv/bin/python -m ruff format --check .
-files 'bench/*.py' 'scripts/*.py' | xargs --no-run-if-empty build/venv/bin/python -m mypy --strict
+status=0
+files '*.c' '*.h' '*.cc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror || status=1
+build/venv/bin/python -m ruff check . || status=1
+build/venv/bin/python -m ruff format --check . || status=1
+files 'bench/*.py' 'scripts/*.py' | xargs --no-run-if-empty build/venv/bin/python -m mypy --strict || status=1
 # Without carets, clang-tidy does not count aloud the warnings that it hides in system headers.
-tidy_jobs | xargs -L 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics
+tidy_jobs | xargs -L 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics || status=1
+exit $status

@@ -1,6 +1,7 @@
 """Fixtures. Every test runs in an empty folder of its own; `-m gpu` selects those that need a GPU."""
 
 import shutil
+from functools import cache
 
 import pytest
 
@@ -14,20 +15,19 @@ def _in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture(autouse=True)
-def _skip_without_gpu(request):
-    if request.node.get_closest_marker("gpu") and not request.getfixturevalue("has_gpu"):
+@cache
+def has_gpu():
+    return any(device["id"] == "gpu:0" and device["usable"] for device in Program(TREADLE).json("devices")["devices"])
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not has_gpu():
         pytest.skip("this machine has no usable GPU")
 
 
 @pytest.fixture(scope="session")
 def treadle():
     return Program(TREADLE)
-
-
-@pytest.fixture(scope="session")
-def has_gpu(treadle):
-    return any(device["id"] == "gpu:0" and device["usable"] for device in treadle.json("devices")["devices"])
 
 
 @pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
