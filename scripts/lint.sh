@@ -23,7 +23,7 @@ tidy_jobs() {
 }
 
 status=0
-files '*.c' '*.h' '*.cc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror || status=1
+files '*.c' '*.h' '*.inc' '*.cc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror || status=1
 build/venv/bin/python -m ruff check . || status=1
 build/venv/bin/python -m ruff format --check . || status=1
 files 'bench/*.py' 'scripts/*.py' | xargs --no-run-if-empty build/venv/bin/python -m mypy --strict || status=1

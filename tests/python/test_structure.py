@@ -12,7 +12,7 @@ SOURCE_FOLDERS = sorted(path.name for path in (ROOT / "src").iterdir() if path.i
 
 
 def sources(folder):
-    found = [path for path in (ROOT / folder).rglob("*") if path.suffix in (".c", ".h", ".cc", ".cu", ".cuh")]
+    found = [path for path in (ROOT / folder).rglob("*") if path.suffix in (".c", ".h", ".inc", ".cc", ".cu", ".cuh")]
     assert found
     return found
 
