@@ -48,17 +48,36 @@ static int hold(output_file *output, int descriptor) {
   return descriptor < 0 ? errno : 0;
 }
 
-/* Not mkstemp(), whose files ignore the umask, which a library cannot read without changing it. */
-static int create_temporary(output_file *output, mode_t mode) {
+static int link_nameless(const output_file *output) {
+  char open_file[32];
+  snprintf(open_file, sizeof open_file, "/proc/self/fd/%d", output->descriptor);
+  return linkat(AT_FDCWD, open_file, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0 ? 0 : errno;
+}
+
+/* Gives the nameless file a temporary name, or creates a file under one.
+ * Not mkstemp(), whose files ignore the umask, which a library cannot read without changing it. */
+static int name_temporary(output_file *output, mode_t mode) {
   enum { MOST_ATTEMPTS = 10000 }; /* each one taken is another thread's, or was left by a killed process */
   int error = EEXIST;
   for (int attempt = 0; attempt < MOST_ATTEMPTS && error == EEXIST; attempt++) {
     if (snprintf(output->temporary, PATH_MAX, "%.*s.treadle-%ld-%d.tmp", folder_length(output->target), output->target,
                  (long)getpid(), attempt) >= PATH_MAX)
-      return ENAMETOOLONG;
-    error = hold(output, open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+      error = ENAMETOOLONG;
+    else if (output->nameless)
+      error = link_nameless(output);
+    else
+      error = hold(output, open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   }
+  if (error) output->temporary[0] = '\0';
   return error;
+}
+
+static int create_temporary(output_file *output, mode_t mode) {
+  char folder[PATH_MAX + 1];
+  snprintf(folder, sizeof folder, "%.*s.", folder_length(output->target), output->target);
+  output->nameless =
+      access("/proc/self/fd", X_OK) == 0 && hold(output, open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode)) == 0;
+  return output->nameless ? 0 : name_temporary(output, mode);
 }
 
 static int create_replacement(output_file *output, const struct stat *old) {
@@ -103,8 +122,9 @@ treadle_status output_write(output_file *output, const char *bytes, int64_t coun
 }
 
 treadle_status output_finish(output_file *output, treadle_status status) {
+  int error = status == TREADLE_OK && output->nameless ? name_temporary(output, 0) : 0;
   bool replacing = output->temporary[0] != '\0';
-  int error = close(output->descriptor) == 0 ? 0 : errno; /* a network file system may report a full disk only now */
+  if (close(output->descriptor) != 0) error = errno; /* a network file system may report a full disk only now */
   if (status == TREADLE_OK && !error && replacing && rename(output->temporary, output->target) != 0) error = errno;
   if (status == TREADLE_OK && error) status = fail_on_file(output->context, output->name, "write", error);
   if (status != TREADLE_OK && replacing) unlink(output->temporary);

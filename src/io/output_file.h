@@ -1,4 +1,5 @@
-/* A file that appears whole or not at all: it is written under a temporary name beside its place, then renamed.
+/* A file that appears whole or not at all: it is written beside its place, then renamed. Where the file system allows,
+ * it has no name until it is whole, so that even a killed process leaves nothing behind.
  * Pipes, devices and open descriptors ("-", /dev/stdout, /dev/fd/N) are written directly. */
 #ifndef TREADLE_IO_OUTPUT_FILE_H
 #define TREADLE_IO_OUTPUT_FILE_H
@@ -13,7 +14,8 @@ typedef struct {
   const char *name; /* for messages */
   int descriptor;
   char target[PATH_MAX];    /* where symbolic links lead */
-  char temporary[PATH_MAX]; /* empty when writing directly */
+  char temporary[PATH_MAX]; /* empty when writing directly, and while the file has no name */
+  bool nameless;
 } output_file;
 
 /* After success, output_finish() must follow. */

@@ -78,10 +78,4 @@ def test_an_interrupted_pipeline_leaves_the_files_as_they_were(files, arguments,
 
 def test_an_interrupt_ends_a_wait_on_a_silent_pipe(files):
     interrupt("predict - model output", files["data"], signal.SIGTERM, then_end_input=False)
-    assert contents("[!.]*") == files
-
-
-@pytest.mark.xfail(strict=True, reason="a read that is waiting cannot be cancelled, so the temporary file stays")
-def test_an_interrupt_on_a_silent_pipe_leaves_no_temporary_file(files):
-    interrupt("predict - model output", files["data"], signal.SIGTERM, then_end_input=False)
-    assert contents("*").keys() == files.keys()
+    assert contents("*") == files
