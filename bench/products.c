@@ -104,7 +104,8 @@ static void compare(matrix *x, const vendor_matrix pair[2], const int32_t *their
   for (int way = 0; way < 2; way++) {
     const twin_block *in = &side[way], *out = &side[!way];
     twin_randomise(gpu, c, in);
-    our_call call = {x, {way ? PRODUCT_TRANSPOSED : PRODUCT_PLAIN, column_set_first(c->columns), .in = in->ours, .out = out->ours}};
+    our_call call = {
+        x, {way ? PRODUCT_TRANSPOSED : PRODUCT_PLAIN, column_set_first(c->columns), .in = in->ours, .out = out->ours}};
     c->ours[way] = median_milliseconds(((gpu_link *)gpu)->stream, run_ours, &call);
     double theirs = vendor_milliseconds(&pair[way], c->type, c->columns, in->theirs.data, out->theirs.data);
     c->theirs[way] = c->theirs[way] > 0 ? fmin(c->theirs[way], theirs) : theirs;
@@ -144,7 +145,10 @@ int main(int count, char **arguments) {
   }
   printf("{\"entries\": %" PRId64 ", \"peak_bytes\": %" PRId64 ", \"resident_bytes\": %" PRId64 ", \"cases\": [",
          data->entries, context->gpu->peak_bytes, context->gpu->held_bytes);
-  comparison cases[] = {{FLOAT32, .columns = 1}, {FLOAT64, .columns = 1}, {FLOAT32, .columns = MOST_WIDTH}, {FLOAT64, .columns = MOST_WIDTH}};
+  comparison cases[] = {{FLOAT32, .columns = 1},
+                        {FLOAT64, .columns = 1},
+                        {FLOAT32, .columns = MOST_WIDTH},
+                        {FLOAT64, .columns = MOST_WIDTH}};
   int case_count = sizeof cases / sizeof *cases;
   compare_all(x, data, cases, case_count);
   for (const comparison *c = cases; c < cases + case_count; c++)

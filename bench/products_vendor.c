@@ -47,7 +47,8 @@ void vendor_create(const treadle_dataset *data, const int32_t *place, int64_t co
 #pragma omp parallel for
   for (int64_t b = 0; b < data->block_count; b++) {
     const row_block *block = &data->blocks[b];
-    for (int64_t i = 0; i < block->rows; i++) start[block->first_row + i] = (int32_t)(block->first_entry + block->start[i]);
+    for (int64_t i = 0; i < block->rows; i++)
+      start[block->first_row + i] = (int32_t)(block->first_entry + block->start[i]);
     for (int64_t k = 0, at = block->first_entry; k < block_entries(block); k++, at++) {
       index[at] = place[block->column[k]];
       value[at] = block->value ? block->value[k] : 1;
@@ -85,19 +86,27 @@ typedef struct {
 } vendor_call;
 
 #define PLAIN CUSPARSE_OPERATION_NON_TRANSPOSE
-#define VECTOR_ARGUMENTS(c) (c)->handle, PLAIN, (c)->one, (c)->matrix, (c)->in, (c)->zero, (c)->out, (c)->type, (c)->algorithm
-#define BLOCK_ARGUMENTS(c) (c)->handle, PLAIN, PLAIN, (c)->one, (c)->matrix, (c)->in_block, (c)->zero, (c)->out_block, (c)->type, (c)->algorithm
+#define VECTOR_ARGUMENTS(c)                                                                                            \
+  (c)->handle, PLAIN, (c)->one, (c)->matrix, (c)->in, (c)->zero, (c)->out, (c)->type, (c)->algorithm
+#define BLOCK_ARGUMENTS(c)                                                                                             \
+  (c)->handle, PLAIN, PLAIN, (c)->one, (c)->matrix, (c)->in_block, (c)->zero, (c)->out_block, (c)->type, (c)->algorithm
 
-static void run_vector(void *call) { MUST(cusparseSpMV(VECTOR_ARGUMENTS((vendor_call *)call), ((vendor_call *)call)->work)); }
-static void run_block(void *call) { MUST(cusparseSpMM(BLOCK_ARGUMENTS((vendor_call *)call), ((vendor_call *)call)->work)); }
+static void run_vector(void *call) {
+  MUST(cusparseSpMV(VECTOR_ARGUMENTS((vendor_call *)call), ((vendor_call *)call)->work));
+}
+static void run_block(void *call) {
+  MUST(cusparseSpMM(BLOCK_ARGUMENTS((vendor_call *)call), ((vendor_call *)call)->work));
+}
 
 static double time_algorithm(const vendor_matrix *a, number_type type, bool block, vendor_call call) {
   size_t bytes = 0;
   MUST(cusparseCreateCsr(&call.matrix, a->outputs, a->inputs, a->entries, a->start, a->index, a->values[type],
                          CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO, call.type));
-  MUST(block ? cusparseSpMM_bufferSize(BLOCK_ARGUMENTS(&call), &bytes) : cusparseSpMV_bufferSize(VECTOR_ARGUMENTS(&call), &bytes));
+  MUST(block ? cusparseSpMM_bufferSize(BLOCK_ARGUMENTS(&call), &bytes)
+             : cusparseSpMV_bufferSize(VECTOR_ARGUMENTS(&call), &bytes));
   call.work = device_copy(NULL, (int64_t)bytes, 1);
-  MUST(block ? cusparseSpMM_preprocess(BLOCK_ARGUMENTS(&call), call.work) : cusparseSpMV_preprocess(VECTOR_ARGUMENTS(&call), call.work));
+  MUST(block ? cusparseSpMM_preprocess(BLOCK_ARGUMENTS(&call), call.work)
+             : cusparseSpMV_preprocess(VECTOR_ARGUMENTS(&call), call.work));
   double milliseconds = median_milliseconds(NULL, block ? run_block : run_vector, &call);
   MUST(cudaFree(call.work));
   MUST(cusparseDestroySpMat(call.matrix));

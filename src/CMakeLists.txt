@@ -9,8 +9,10 @@ if(TREADLE_HAS_CUDA)
 endif()
 
 # Only the CPU's kernels may fuse multiplies and adds: predictions must have LIBLINEAR's bits.
+# They are vectorised by hand or by pragma; at -O3, GCC also vectorises the sparse loops, into slower code.
 set(levels backend/cpu/level_plain.c backend/cpu/level_avx2.c backend/cpu/level_avx512.c)
-set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -ffp-contract=fast -fno-math-errno -fno-trapping-math)
+set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -O2 -funroll-loops
+  -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_property(SOURCE backend/cpu/level_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
   set_property(SOURCE backend/cpu/level_avx512.c APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mavx512dq -mfma)

@@ -15,7 +15,7 @@ void gpu_start(treadle_context *context);
 static inline bool gpu_was_started(const treadle_context *context) { return context->gpu != NULL; }
 
 /* Waits for CUDA to start and gives the back end, which the context owns; or fails with the reason. */
-treadle_status gpu_open(treadle_context *context, backend **gpu);
+treadle_status gpu_open(treadle_context *context, backend **opened);
 
 /* The number of GPUs, or the reason why there are none. */
 treadle_status gpu_count(treadle_context *context, int *count);

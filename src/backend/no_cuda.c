@@ -9,8 +9,8 @@ static treadle_status refuse(treadle_context *context) {
 
 void gpu_start(treadle_context *context) { (void)context; }
 
-treadle_status gpu_open(treadle_context *context, backend **gpu) {
-  *gpu = NULL;
+treadle_status gpu_open(treadle_context *context, backend **opened) {
+  *opened = NULL;
   return refuse(context);
 }
 

@@ -8,9 +8,16 @@
 #include "backend/loss.h"
 #include "backend/vectors.h"
 
+#include <stdbool.h>
+
 /* The preconditioner is 1 + this share of the diagonal of X'DX. The whole diagonal would spread out the many
  * eigenvalues that the penalty holds near 1; a small share still evens out columns of very different scale. */
 #define DIAGONAL_SHARE 0.01
+
+/* A row that leaves a hinge keeps this share of its curvature from each step to the next, until that is below the
+ * second share of the cost. Dropped at once, such rows come back and cut the next step short, again and again. */
+#define FADING_CURVATURE 0.1
+#define FADED_CURVATURE 1e-3
 
 typedef enum {
   SWEEP_LOSS, /* over the rows */
@@ -96,7 +103,9 @@ PORTABLE sweep_sums sweep_loss(const sweep_column *c, int64_t row, loss_kind los
   int64_t i = c->offset + row;
   loss_point point = loss_at(loss, c->target, exact(c->vector.label)[row], exact(c->vector.score)[i]);
   exact(c->vector.slope)[i] = point.slope;
-  put(c->vector.curvature, i, type, point.curvature);
+  double fading = loss == LOSS_LOGISTIC ? 0 : FADING_CURVATURE * get(c->vector.curvature, i, type);
+  bool lingers = fading > point.curvature && fading > FADED_CURVATURE * c->target.negative_cost;
+  put(c->vector.curvature, i, type, lingers ? fading : point.curvature);
   return terms(point.value, 0, 0);
 }
 
@@ -121,9 +130,9 @@ PORTABLE sweep_sums sweep_gradient(const newton_vectors *v, int64_t i) {
 }
 
 /* The preconditioner arrives as the diagonal of X'DX, and leaves as the factor to apply. */
-PORTABLE sweep_sums sweep_cg_start(const newton_vectors *v, int64_t i, number_type type) {
+PORTABLE sweep_sums sweep_cg_start(const newton_vectors *v, int64_t i, number_type type, double share) {
   double diagonal = get(v->preconditioner, i, type), residual = put(v->residual, i, type, -exact(v->gradient)[i]);
-  double scale = put(v->preconditioner, i, type, 1 / (1 + DIAGONAL_SHARE * diagonal));
+  double scale = put(v->preconditioner, i, type, 1 / (1 + share * diagonal));
   put(v->step, i, type, 0);
   return terms(residual * put(v->direction, i, type, scale * residual), residual * residual, 0);
 }
@@ -166,7 +175,7 @@ PORTABLE sweep_sums sweep_element(sweep_kind kind, loss_kind loss, number_type t
   case SWEEP_ALONG_LINE: return sweep_along_line(c, element, loss);
   case SWEEP_MOVE_SCORES: return sweep_move(v->score, v->trial_score, i, c->factor);
   case SWEEP_GRADIENT: return sweep_gradient(v, i);
-  case SWEEP_CG_START: return sweep_cg_start(v, i, type);
+  case SWEEP_CG_START: return sweep_cg_start(v, i, type, c->factor);
   case SWEEP_CG_CURVATURE: return sweep_cg_curvature(v, i, type);
   case SWEEP_CG_UPDATE: return sweep_cg_update(v, i, type, c->factor);
   case SWEEP_CG_DIRECTION: return sweep_cg_direction(v, i, type, c->factor);

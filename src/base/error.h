@@ -1,4 +1,4 @@
-/* Errors, notices and progress. Call these on the caller's thread only, never inside a parallel region. */
+/* Errors, notices and progress. Only the thread that called the library may call these. */
 #ifndef TREADLE_BASE_ERROR_H
 #define TREADLE_BASE_ERROR_H
 

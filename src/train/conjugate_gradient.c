@@ -23,6 +23,7 @@ static treadle_status start(objective *f, const column_set *columns, sweep_sums 
   const newton_vectors *v = &f->vector;
   TRY(matrix_multiply(f->x, &(product){PRODUCT_DIAGONAL, *columns, .in = v->curvature, .out = v->preconditioner}));
   sweep job = objective_sweep(f, SWEEP_CG_START, columns, SUMS_EVEN);
+  for (int c = 0; c < f->width; c++) job.factor[c] = env("SHARE", 0.01);
   TRY(objective_run(f, &job));
   return objective_read(f, SUMS_EVEN, first);
 }

@@ -6,11 +6,9 @@
 #include "base/error.h"
 #include "train/newton.h"
 
-#include <stdlib.h>
-static double env(const char *n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
 enum { MOST_TRIALS = 40 };
 
-#define FLAT_ENOUGH env("FLAT", 0.05) /* of the slope at the start */
+#define FLAT_ENOUGH 0.05 /* of the slope at the start */
 #define ROUNDING 1e-13   /* of the objective: a rise this small is not held against a step */
 #define MOST_GROWTH 4.0  /* of the length in one trial, until the minimum is bracketed */
 

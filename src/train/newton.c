@@ -38,12 +38,12 @@ static treadle_status take_stock(objective *f) {
 
 /* Evaluates the columns that have just stepped. `idle` tells if any that goes on gained nothing. */
 static treadle_status review_step(objective *f, const column_set *columns, bool *idle) {
-  double before[MOST_WIDTH];
-  for (int c = 0; c < f->width; c++) before[c] = f->fit[c].objective;
+  double before[MOST_WIDTH] = {0};
+  for (int k = 0; k < columns->count; k++) before[k] = f->fit[columns->member[k]].objective;
   TRY(objective_evaluate(f, columns));
   for (int k = 0; k < columns->count; k++) {
     column_fit *fit = &f->fit[columns->member[k]];
-    bool gained = fit->objective < before[columns->member[k]] * (1 - LEAST_FALL) ||
+    bool gained = fit->objective < before[k] * (1 - LEAST_FALL) ||
                   fit->gradient_squared < LEAST_GRADIENT_FALL * fit->least_gradient_squared;
     fit->least_gradient_squared = fmin(fit->least_gradient_squared, fit->gradient_squared);
     fit->idle_steps = gained ? 0 : fit->idle_steps + 1;

@@ -19,14 +19,11 @@ treadle_status objective_create(const train_problem *problem, int first, int wid
   *f = (objective){.x = x, .place = place, .loss = problem->loss, .width = width, .fit = problem->fits + first};
   newton_vectors *v = &f->vector;
   vectors sums;
-  const vectors_request exact[] = {{&v->label, x->rows, 1},
-                                   {&v->score, x->rows, width},
-                                   {&v->trial_score, x->rows, width},
-                                   {&v->slope, x->rows, width},
-                                   {&v->weight, x->columns, width},
-                                   {&v->trial_weight, x->columns, width},
-                                   {&v->gradient, x->columns, width},
-                                   {&sums, MOST_WIDTH * sizeof(sweep_sums) / sizeof(double), SUMS_NONE}};
+  const vectors_request exact[] = {
+      {&v->label, x->rows, 1},           {&v->score, x->rows, width},
+      {&v->trial_score, x->rows, width}, {&v->slope, x->rows, width},
+      {&v->weight, x->columns, width},   {&v->trial_weight, x->columns, width},
+      {&v->gradient, x->columns, width}, {&sums, MOST_WIDTH * sizeof(sweep_sums) / sizeof(double), SUMS_NONE}};
   TRY(vectors_create(x->owner, FLOAT64, exact, COUNT_OF(exact), &f->exact_memory));
   f->sums = sums.data;
   TRY(vectors_upload(x->owner, v->label, 0, problem->labels, x->rows));

@@ -15,14 +15,14 @@
 #define FURTHER_COLUMN_SHARE 0.2 /* of the first column's cost, since the matrix is read once for all */
 
 enum {
-  EASY_PAIRS = 30,       /* an easy fit, its preparation included */
+  EASY_PAIRS = 30,          /* an easy fit, its preparation included */
   TEXT_BYTES_AN_ENTRY = 16, /* on the high side, so that a guess from the file's size errs toward the CPU */
-  USEFUL_THREADS = 16    /* more add little, because memory is then the limit */
+  USEFUL_THREADS = 16       /* more add little, because memory is then the limit */
 };
 
 static double cpu_pair_seconds(int threads, double matrix_seconds, int64_t elements, int columns) {
-  double alone = matrix_seconds * (1 + FURTHER_COLUMN_SHARE * (columns - 1)) +
-                 SECONDS_AN_ELEMENT * (double)elements * columns;
+  double alone =
+      matrix_seconds * (1 + FURTHER_COLUMN_SHARE * (columns - 1)) + SECONDS_AN_ELEMENT * (double)elements * columns;
   return alone / (double)least(threads, USEFUL_THREADS);
 }
 

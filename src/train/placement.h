@@ -12,8 +12,8 @@ typedef struct {
   backend *chosen;
   bool may_hand_over;
   int64_t entries;
-  int64_t products;    /* pairs, on any device */
-  double cpu_seconds;  /* estimated from the work done so far */
+  int64_t products;   /* pairs, on any device */
+  double cpu_seconds; /* estimated from the work done so far */
 } placement;
 
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, placement *place);

@@ -128,8 +128,8 @@ static treadle_status pose_classification(treadle_context *context, train_proble
   int64_t rows = problem->data->rows;
   for (int k = 0; k < classes->count; k++) problem->model->labels[k] = record[k].label;
   for (int k = 0; k < classes->count && k < problem->model->columns; k++) {
-    loss_target target = {record[k].label, record[k].cost,
-                          classes->count == 2 ? record[1].cost : problem->options.cost, 0};
+    loss_target target = {record[k].label, record[k].cost, classes->count == 2 ? record[1].cost : problem->options.cost,
+                          0};
     int64_t smaller = greatest(1, least(record[k].rows, rows - record[k].rows));
     problem->fits[k] = start_fit(&problem->options, target, (double)smaller / (double)rows);
   }

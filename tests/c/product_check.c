@@ -28,7 +28,8 @@ static int compare_columns(const void *a, const void *b) { return *(const int32_
 static int64_t draw_row(const matrix_recipe *r, int64_t row, uint64_t *state, int32_t *column) {
   int64_t drawn = 0, kept = 0, wanted = (int64_t)(2 * uniform(state) * r->density * (double)r->columns + 0.5);
   while (drawn < least(wanted, r->columns))
-    column[drawn++] = (int32_t)(r->zipf ? pow((double)r->columns, uniform(state)) - 1 : uniform(state) * (double)r->columns);
+    column[drawn++] =
+        (int32_t)(r->zipf ? pow((double)r->columns, uniform(state)) - 1 : uniform(state) * (double)r->columns);
   for (int32_t j = 0; j < (row < r->full_rows ? r->columns : r->full_columns); j++) column[drawn++] = j;
   for (int64_t j = row % r->columns; r->diagonal && j < r->columns; j += r->rows) column[drawn++] = (int32_t)j;
   qsort(column, (size_t)drawn, sizeof *column, compare_columns);
@@ -52,14 +53,16 @@ treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *reci
     }
     start[i + 1] = start[i] + draw_row(recipe, i, &state, column + start[i]);
   }
-  double *value = must_allocate(start[recipe->rows], sizeof *value), *label = must_allocate(recipe->rows, sizeof *label);
+  double *value = must_allocate(start[recipe->rows], sizeof *value),
+         *label = must_allocate(recipe->rows, sizeof *label);
   for (int64_t k = 0; k < start[recipe->rows]; k++) {
     value[k] = recipe->values == VALUES_ONES ? 1 : spread(&state);
     if (recipe->values == VALUES_BEYOND_FLOAT) value[k] *= k % 2 ? 1e50 : 1e-50;
   }
   for (int64_t i = 0; i < recipe->rows; i++) label[i] = uniform(&state) < 0.5;
   treadle_dataset *data = NULL;
-  CHECK_OK(context, treadle_dataset_from_csr(context, recipe->rows, recipe->columns, start, column, value, label, &data));
+  CHECK_OK(context,
+           treadle_dataset_from_csr(context, recipe->rows, recipe->columns, start, column, value, label, &data));
   free(start), free(column), free(value), free(label);
   return data;
 }
@@ -171,7 +174,10 @@ static void check_product(const subject *s, product_kind kind, number_type type,
 
 bool check_products(backend *owner, const matrix_recipe *recipe) {
   enum { FEW_WIDTHS_FROM = 100000 }; /* entries, beyond which the reference is slow */
-  static const column_set SETS[] = {{1, {3}}, {3, {1, 7, 15}}, {2, {0, 9}}, {7, {0, 1, 2, 4, 5, 6, 8}},
+  static const column_set SETS[] = {{1, {3}},
+                                    {3, {1, 7, 15}},
+                                    {2, {0, 9}},
+                                    {7, {0, 1, 2, 4, 5, 6, 8}},
                                     {16, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}}};
   fprintf(stderr, "  %s: %lld x %lld\n", owner->name, (long long)recipe->rows, (long long)recipe->columns);
   treadle_dataset *data = recipe_make(owner->context, recipe);
@@ -192,24 +198,27 @@ bool check_products(backend *owner, const matrix_recipe *recipe) {
 
 void check_all_products(backend *owner) {
   static const matrix_recipe SPARSE[] = {
-      {1, 1, 0, VALUES_MIXED, -1, .empty_every = 0},                                       /* no entries at all */
+      {1, 1, 0, VALUES_MIXED, -1, .empty_every = 0}, /* no entries at all */
       {40, 50, 0, VALUES_ONES, -1, .diagonal = true},
       {300, 200, 0.03, VALUES_MIXED, -1, .empty_every = 3},
       {300, 200, 0.03, VALUES_ONES, 2.5, .empty_every = 7},
       {2000, 900, 0.02, VALUES_ONES, 1, .zipf = true},
-      {100, 9000, 0.01, VALUES_MIXED, 0, .zipf = true},                                    /* wide */
+      {100, 9000, 0.01, VALUES_MIXED, 0, .zipf = true}, /* wide */
       {100, 9000, 0.01, VALUES_ONES, -1, .diagonal = true},
       {500, 300, 0.05, VALUES_BEYOND_FLOAT, 1, .zipf = true},
       {50, 3000, 0.02, VALUES_BEYOND_FLOAT, -1, .zipf = false},
-      {60, 150000, 2e-4, VALUES_MIXED, -1, .full_rows = 1},                                /* one very long row */
-      {150000, 400, 3e-3, VALUES_MIXED, -1, .full_columns = 1},                            /* one very full column */
+      {60, 150000, 2e-4, VALUES_MIXED, -1, .full_rows = 1},     /* one very long row */
+      {150000, 400, 3e-3, VALUES_MIXED, -1, .full_columns = 1}, /* one very full column */
   };
   static const matrix_recipe DENSE[] = {
-      {31, 15, 0, VALUES_MIXED, -1, .full_columns = 15},  {32, 16, 0, VALUES_ONES, -1, .full_columns = 16},
-      {33, 16, 0, VALUES_MIXED, 1, .full_columns = 16},   {127, 63, 0.5, VALUES_MIXED, 3, .full_columns = 30},
+      {31, 15, 0, VALUES_MIXED, -1, .full_columns = 15},
+      {32, 16, 0, VALUES_ONES, -1, .full_columns = 16},
+      {33, 16, 0, VALUES_MIXED, 1, .full_columns = 16},
+      {127, 63, 0.5, VALUES_MIXED, 3, .full_columns = 30},
       {129, 65, 0, VALUES_MIXED, -1, .full_columns = 65, .empty_every = 9},
       {64, 1025, 0, VALUES_MIXED, -1, .full_columns = 1025},
-      {40000, 7, 0, VALUES_MIXED, -1, .full_columns = 7}, {70, 20, 0, VALUES_BEYOND_FLOAT, -1, .full_columns = 20},
+      {40000, 7, 0, VALUES_MIXED, -1, .full_columns = 7},
+      {70, 20, 0, VALUES_BEYOND_FLOAT, -1, .full_columns = 20},
   };
   for (size_t i = 0; i < sizeof SPARSE / sizeof *SPARSE; i++) CHECK(!check_products(owner, &SPARSE[i]));
   for (size_t i = 0; i < sizeof DENSE / sizeof *DENSE; i++) CHECK(check_products(owner, &DENSE[i]));

@@ -9,14 +9,14 @@ typedef enum { VALUES_ONES, VALUES_MIXED, VALUES_BEYOND_FLOAT } value_style;
 /* A random matrix. Members that are 0 switch their feature off. */
 typedef struct {
   int64_t rows, columns;
-  double density;      /* the chance that a cell is filled */
+  double density; /* the chance that a cell is filled */
   value_style values;
   double bias;
-  bool zipf;           /* early columns are fuller */
-  bool diagonal;       /* every row and column has an entry, so the matrix keeps its size exactly */
-  int64_t full_rows;   /* this many rows, */
+  bool zipf;            /* early columns are fuller */
+  bool diagonal;        /* every row and column has an entry, so the matrix keeps its size exactly */
+  int64_t full_rows;    /* this many rows, */
   int64_t full_columns; /* and columns, are full */
-  int64_t empty_every; /* every such row and column is empty */
+  int64_t empty_every;  /* every such row and column is empty */
 } matrix_recipe;
 
 treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *recipe);

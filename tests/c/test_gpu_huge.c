@@ -25,15 +25,21 @@ static treadle_dataset repeated_set(void) {
   }
   for (int b = 0; b < BLOCKS; b++)
     blocks[b] = (row_block){(int64_t)b * BLOCK_ROWS, b * BLOCK_ENTRIES, BLOCK_ROWS, start, column, NULL, by_row};
-  return (treadle_dataset){.rows = ROWS, .columns = COLUMNS, .entries = BLOCKS * BLOCK_ENTRIES, .all_ones = true,
-                           .survey.smallest_value = 1, .blocks = blocks, .block_count = BLOCKS};
+  return (treadle_dataset){.rows = ROWS,
+                           .columns = COLUMNS,
+                           .entries = BLOCKS * BLOCK_ENTRIES,
+                           .all_ones = true,
+                           .survey.smallest_value = 1,
+                           .blocks = blocks,
+                           .block_count = BLOCKS};
 }
 
 static void check_plain(matrix *x, const int32_t *source, vectors rows, vectors columns) {
   backend *gpu = x->owner;
   for (int64_t j = 0; j < x->columns; j++) by_column[j] = source[j] % 101;
   CHECK_OK(gpu->context, vectors_upload(gpu, columns, 0, by_column, x->columns));
-  CHECK_OK(gpu->context, matrix_multiply(x, &(product){PRODUCT_PLAIN, column_set_first(1), .in = columns, .out = rows}));
+  CHECK_OK(gpu->context,
+           matrix_multiply(x, &(product){PRODUCT_PLAIN, column_set_first(1), .in = columns, .out = rows}));
   CHECK_OK(gpu->context, vectors_download(gpu, by_row, rows, 0, ROWS));
   for (int i = 0; i < BLOCK_ROWS; i++) {
     double sum = 0;
@@ -71,7 +77,8 @@ static void products_beyond_31_bits(void) {
   void *memory = NULL;
   CHECK_OK(context, matrix_prepare(gpu, &data, -1, &x));
   CHECK_OK(context, matrix_source_columns(x, &source));
-  CHECK_OK(context, vectors_create(gpu, FLOAT64, (vectors_request[]){{&rows, ROWS, 1}, {&columns, x->columns, 1}}, 2, &memory));
+  CHECK_OK(context,
+           vectors_create(gpu, FLOAT64, (vectors_request[]){{&rows, ROWS, 1}, {&columns, x->columns, 1}}, 2, &memory));
   check_plain(x, source, rows, columns);
   check_transposed(x, source, rows, columns);
   vectors_release(gpu, &memory);

@@ -16,8 +16,14 @@ static void check_panel_edges(const char *shared_limit, int64_t width) {
   const int64_t edges[] = {width / 2, width, 2 * width}; /* shared memory holds half a panel of doubles */
   for (size_t e = 0; e < sizeof edges / sizeof *edges; e++)
     for (int64_t size = edges[e] - 1; size <= edges[e] + 1; size++) {
-      matrix_recipe square = {size, size, 3.0 / (double)size, size % 2 ? VALUES_MIXED : VALUES_ONES, -1,
-                              .diagonal = true, .full_rows = 1, .full_columns = 1};
+      matrix_recipe square = {size,
+                              size,
+                              3.0 / (double)size,
+                              size % 2 ? VALUES_MIXED : VALUES_ONES,
+                              -1,
+                              .diagonal = true,
+                              .full_rows = 1,
+                              .full_columns = 1};
       CHECK(!check_products(gpu, &square));
     }
   treadle_context_destroy(gpu->context);

@@ -53,8 +53,9 @@ static treadle_status cpu_run_sweep(backend *self, const sweep *job) {
 #pragma omp parallel for num_threads(threads) collapse(2)
   for (int part = 0; part < parts; part++)
     for (int k = 0; k < count; k++)
-      partial[part * count + k] = cpu->kernels->sweep_range(
-          job, job->columns.member[k], share_start(job->length, part, parts), share_start(job->length, part + 1, parts));
+      partial[part * count + k] =
+          cpu->kernels->sweep_range(job, job->columns.member[k], share_start(job->length, part, parts),
+                                    share_start(job->length, part + 1, parts));
 
   for (int k = 0; job->sums && k < count; k++) {
     sweep_sums total = {0};

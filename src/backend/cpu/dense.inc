@@ -3,34 +3,35 @@
  * One column is bound by memory, 4 bytes a cell; from about six, by multiply-adds. A thread takes a tile of rows,
  * forms its scores, and adds its part of the transposed product to a copy of its own while the tile is in cache. */
 
-typedef real TYPED(lanes) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(real)), may_alias));
-enum { TYPED(LANES) = VECTOR_BYTES / sizeof(real) };
+#define lanes TYPED(lanes)
+#define row_tile TYPED(row_tile)
+#define LANES (VECTOR_BYTES / (int)sizeof(real))
+
+typedef real lanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(real)), may_alias));
 
 typedef struct {
   const real *cells;
   int64_t pitch;
-  const char *upcoming; /* the next tile, fetched while this one keeps the multipliers busy */
   real number[MOST_WIDTH][DENSE_TILE_ROWS]; /* for each column and row */
-} TYPED(tile);
+} row_tile;
 
 /* The dot products of CELL_GROUP rows with `count` columns of weights. */
-PORTABLE void TYPED(score_group)(TYPED(tile) * tile, int row, const real *const *weights, int column, int count) {
-  TYPED(lanes) sum[COLUMN_GROUP][CELL_GROUP] = {0};
+PORTABLE void TYPED(score_group)(row_tile *tile, int row, const real *const *weights, int column, int count) {
+  lanes sum[COLUMN_GROUP][CELL_GROUP] = {0};
   const real *cells = tile->cells + row * tile->pitch;
-  for (int64_t j = 0; j < tile->pitch; j += TYPED(LANES))
+  for (int64_t j = 0; j < tile->pitch; j += LANES)
     for (int r = 0; r < CELL_GROUP; r++)
       for (int c = 0; c < count; c++)
-        sum[c][r] +=
-            *(const TYPED(lanes) *)(cells + r * tile->pitch + j) * *(const TYPED(lanes) *)(weights[column + c] + j);
+        sum[c][r] += *(const lanes *)(cells + r * tile->pitch + j) * *(const lanes *)(weights[column + c] + j);
   for (int c = 0; c < count; c++)
     for (int r = 0; r < CELL_GROUP; r++) {
       real total = 0;
-      for (int lane = 0; lane < TYPED(LANES); lane++) total += sum[c][r][lane];
+      for (int lane = 0; lane < LANES; lane++) total += sum[c][r][lane];
       tile->number[column + c][row + r] = total;
     }
 }
 
-static void TYPED(score_tile)(TYPED(tile) * tile, const real *const *weights, int columns) {
+static void TYPED(score_tile)(row_tile *tile, const real *const *weights, int columns) {
   for (int row = 0; row < DENSE_TILE_ROWS; row += CELL_GROUP) {
     int column = 0;
     for (; column + COLUMN_GROUP <= columns; column += COLUMN_GROUP)
@@ -41,18 +42,18 @@ static void TYPED(score_tile)(TYPED(tile) * tile, const real *const *weights, in
 }
 
 /* Adds multiples of all the rows to `span` vectors, from cell `j`, of `count` columns of the copy. */
-PORTABLE void TYPED(spread_group)(TYPED(tile) * tile, int64_t j, int span, real *copy, int column, int count) {
-  TYPED(lanes) sum[COLUMN_GROUP][CELL_GROUP] = {0};
+PORTABLE void TYPED(spread_group)(row_tile *tile, int64_t j, int span, real *copy, int column, int count) {
+  lanes sum[COLUMN_GROUP][CELL_GROUP] = {0};
   for (int row = 0; row < DENSE_TILE_ROWS; row++) {
-    const TYPED(lanes) *cells = (const TYPED(lanes) *)(tile->cells + row * tile->pitch + j);
+    const lanes *cells = (const lanes *)(tile->cells + row * tile->pitch + j);
     for (int v = 0; v < span; v++)
       for (int c = 0; c < count; c++) sum[c][v] += tile->number[column + c][row] * cells[v];
   }
   for (int c = 0; c < count; c++)
-    for (int v = 0; v < span; v++) ((TYPED(lanes) *)(copy + (column + c) * tile->pitch + j))[v] += sum[c][v];
+    for (int v = 0; v < span; v++) ((lanes *)(copy + (column + c) * tile->pitch + j))[v] += sum[c][v];
 }
 
-PORTABLE void TYPED(spread_span)(TYPED(tile) * tile, int64_t j, int span, real *copy, int columns) {
+PORTABLE void TYPED(spread_span)(row_tile *tile, int64_t j, int span, real *copy, int columns) {
   int column = 0;
   for (; column + COLUMN_GROUP <= columns; column += COLUMN_GROUP)
     TYPED(spread_group)(tile, j, span, copy, column, COLUMN_GROUP);
@@ -60,11 +61,11 @@ PORTABLE void TYPED(spread_span)(TYPED(tile) * tile, int64_t j, int span, real *
   if (columns - column == 1) TYPED(spread_group)(tile, j, span, copy, column, 1);
 }
 
-static void TYPED(spread_tile)(TYPED(tile) * tile, real *copy, int columns) {
-  enum { SPAN_CELLS = CELL_GROUP * TYPED(LANES) };
+static void TYPED(spread_tile)(row_tile *tile, real *copy, int columns) {
+  enum { SPAN_CELLS = CELL_GROUP * LANES };
   int64_t j = 0;
   for (; j + SPAN_CELLS <= tile->pitch; j += SPAN_CELLS) TYPED(spread_span)(tile, j, CELL_GROUP, copy, columns);
-  for (; j < tile->pitch; j += TYPED(LANES)) TYPED(spread_span)(tile, j, 1, copy, columns);
+  for (; j < tile->pitch; j += LANES) TYPED(spread_span)(tile, j, 1, copy, columns);
 }
 
 /* The tile's cells: in place when they are stored as wanted, otherwise written to `room`. */
@@ -83,7 +84,7 @@ static const real *TYPED(tile_cells)(const cpu_matrix *x, int64_t first, bool sq
 static void TYPED(multiply_tile)(const cpu_matrix *x, const product *job, int64_t first, real *room, real *copy) {
   int columns = job->columns.count;
   int64_t rows = least(DENSE_TILE_ROWS, x->base.rows - first);
-  TYPED(tile) tile;
+  row_tile tile;
   tile.cells = TYPED(tile_cells)(x, first, job->kind == PRODUCT_DIAGONAL, room);
   tile.pitch = x->pitch;
 
@@ -107,7 +108,7 @@ static void TYPED(multiply_tile)(const cpu_matrix *x, const product *job, int64_
 static bool TYPED(multiply_dense)(cpu_matrix *x, const product *job, int threads) {
   int columns = job->columns.count;
   int64_t tiles = divide_up(x->base.rows, DENSE_TILE_ROWS), stride = (DENSE_TILE_ROWS + columns) * x->pitch;
-  threads = threads_for((int)least(threads, tiles), x->base.rows * x->pitch * columns / TYPED(LANES), PRODUCT_GRAIN);
+  threads = threads_for((int)least(threads, tiles), x->base.rows * x->pitch * columns / LANES, PRODUCT_GRAIN);
   real *scratch = cpu_scratch(x, (size_t)(threads * stride) * sizeof(real));
   if (!scratch) return false;
 #pragma omp parallel num_threads(threads)

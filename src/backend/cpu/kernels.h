@@ -30,7 +30,7 @@ typedef enum { TAKE_ONE, TAKE_VALUE, TAKE_SQUARE } value_kind;
 
 /* The first line of share `part` of `parts` shares of equal cost. */
 static inline int64_t lines_share_start(const sparse_lines *lines, int part, int parts) {
-  enum { LINE_COST = 3 }; /* what starting a line costs, in entries */
+  enum { LINE_COST = 6 }; /* what starting a line costs, in entries */
   int64_t goal = share_start(lines->start[lines->count] + LINE_COST * lines->count, part, parts);
   int64_t low = 0, high = lines->count;
   while (low < high) {

@@ -5,14 +5,17 @@
  *
  *   packed:  | index 0: column a b c d | index 1: column a b c d | ...                                           */
 
+#define line_pass TYPED(line_pass)
+#define short_side TYPED(short_side)
+
 typedef struct {
   sparse_lines lines;
-  int count;                /* of columns */
-  real *along[MOST_WIDTH];  /* each column's number for each line */
-  const real *packed;       /* gathered from */
-  real *copy;               /* scattered into */
+  int count;               /* of columns */
+  real *along[MOST_WIDTH]; /* each column's number for each line */
+  const real *packed;      /* gathered from */
+  real *copy;              /* scattered into */
   bool squared;
-} TYPED(pass);
+} line_pass;
 
 PORTABLE real TYPED(entry_value)(const sparse_lines *lines, int64_t k, value_kind take) {
   if (take == TAKE_ONE) return 1;
@@ -20,8 +23,7 @@ PORTABLE real TYPED(entry_value)(const sparse_lines *lines, int64_t k, value_kin
   return take == TAKE_SQUARE ? value * value : value;
 }
 
-PORTABLE void TYPED(gather_line)(const TYPED(pass) * pass, int64_t line, int width, value_kind take,
-                                 real *restrict sum) {
+PORTABLE void TYPED(gather_line)(const line_pass *pass, int64_t line, int width, value_kind take, real *restrict sum) {
   const sparse_lines *lines = &pass->lines;
   int64_t k = lines->start[line], end = lines->start[line + 1];
   for (int c = 0; c < width; c++) sum[c] = 0;
@@ -42,17 +44,24 @@ PORTABLE void TYPED(gather_line)(const TYPED(pass) * pass, int64_t line, int wid
   }
 }
 
-PORTABLE void TYPED(scatter_line)(const TYPED(pass) * pass, int64_t line, int width, value_kind take,
+PORTABLE void TYPED(scatter_line)(const line_pass *pass, int64_t line, int width, value_kind take,
                                   const real *restrict multiple) {
   const sparse_lines *lines = &pass->lines;
-  for (int64_t k = lines->start[line], end = lines->start[line + 1]; k < end; k++) {
+  int64_t k = lines->start[line], end = lines->start[line + 1];
+  for (; width == 1 && k + 4 <= end; k += 4) { /* a line's indices differ, so four loads may go before their stores */
+    real sum[4];
+    for (int i = 0; i < 4; i++)
+      sum[i] = pass->copy[lines->index[k + i]] + TYPED(entry_value)(lines, k + i, take) * multiple[0];
+    for (int i = 0; i < 4; i++) pass->copy[lines->index[k + i]] = sum[i];
+  }
+  for (; k < end; k++) {
     real value = TYPED(entry_value)(lines, k, take), *to = pass->copy + (int64_t)lines->index[k] * width;
 #pragma omp simd
     for (int c = 0; c < width; c++) to[c] += value * multiple[c];
   }
 }
 
-PORTABLE void TYPED(pass_lines)(const TYPED(pass) * pass, pass_kind kind, int width, value_kind take, int64_t first,
+PORTABLE void TYPED(pass_lines)(const line_pass *pass, pass_kind kind, int width, value_kind take, int64_t first,
                                 int64_t last) {
   int count = width == 1 ? 1 : pass->count;
   real number[MOST_WIDTH] = {0}, sum[MOST_WIDTH];
@@ -71,7 +80,7 @@ PORTABLE void TYPED(pass_lines)(const TYPED(pass) * pass, pass_kind kind, int wi
   }
 }
 
-PORTABLE void TYPED(pass_with_width)(const TYPED(pass) * pass, pass_kind kind, int width, int64_t first, int64_t last) {
+PORTABLE void TYPED(pass_with_width)(const line_pass *pass, pass_kind kind, int width, int64_t first, int64_t last) {
   if (!pass->lines.high)
     TYPED(pass_lines)(pass, kind, width, TAKE_ONE, first, last);
   else if (pass->squared)
@@ -81,7 +90,7 @@ PORTABLE void TYPED(pass_with_width)(const TYPED(pass) * pass, pass_kind kind, i
 }
 
 /* This thread's share of a pass. */
-static void TYPED(pass_share)(TYPED(pass) pass, pass_kind kind) {
+static void TYPED(pass_share)(line_pass pass, pass_kind kind) {
   int64_t first = lines_share_start(&pass.lines, omp_get_thread_num(), omp_get_num_threads());
   int64_t last = lines_share_start(&pass.lines, omp_get_thread_num() + 1, omp_get_num_threads());
   int width = packed_width(pass.count);
@@ -102,9 +111,9 @@ typedef struct {
   real *packed;
   real *copies; /* one for each thread */
   int64_t copy_stride;
-} TYPED(short_side);
+} short_side;
 
-static void TYPED(pack)(const TYPED(short_side) * side, vectors from) {
+static void TYPED(pack)(const short_side *side, vectors from) {
 #pragma omp for
   for (int64_t i = 0; i < side->length; i++)
     for (int c = 0; c < side->width; c++)
@@ -113,7 +122,7 @@ static void TYPED(pack)(const TYPED(short_side) * side, vectors from) {
 }
 
 /* Adds the threads' copies. With `scale`, the sums are multiplied by it and stay packed; otherwise they go to `to`. */
-static void TYPED(add_copies)(const TYPED(short_side) * side, const vectors *scale, vectors to) {
+static void TYPED(add_copies)(const short_side *side, const vectors *scale, vectors to) {
   enum { STRETCH = 256 }; /* indices summed at a time, which stay in the first cache until they are unpacked */
   int width = side->width;
 #pragma omp barrier
@@ -133,19 +142,18 @@ static void TYPED(add_copies)(const TYPED(short_side) * side, const vectors *sca
   }
 }
 
-static TYPED(pass) TYPED(pass_along)(const cpu_matrix *x, const product *job, const TYPED(short_side) * side,
-                                     vectors along, const real *packed) {
-  TYPED(pass)
-  pass = {.lines = x->lines,
-          .count = job->columns.count,
-          .packed = packed,
-          .copy = side->copies + omp_get_thread_num() * side->copy_stride,
-          .squared = job->kind == PRODUCT_DIAGONAL};
+static line_pass TYPED(pass_along)(const cpu_matrix *x, const product *job, const short_side *side, vectors along,
+                                   const real *packed) {
+  line_pass pass = {.lines = x->lines,
+                    .count = job->columns.count,
+                    .packed = packed,
+                    .copy = side->copies + omp_get_thread_num() * side->copy_stride,
+                    .squared = job->kind == PRODUCT_DIAGONAL};
   for (int c = 0; c < pass.count; c++) pass.along[c] = vectors_column(along, job->columns.member[c]);
   return pass;
 }
 
-static void TYPED(multiply_in_team)(const cpu_matrix *x, const product *job, const TYPED(short_side) * side) {
+static void TYPED(multiply_in_team)(const cpu_matrix *x, const product *job, const short_side *side) {
   bool reads_weights = job->kind == PRODUCT_PLAIN || job->kind == PRODUCT_NORMAL;
   bool reads_short_side = reads_weights == x->by_rows;
   const real *packed = side->width == 1 ? vectors_column(job->in, job->columns.member[0]) : side->packed;
@@ -173,7 +181,7 @@ static bool TYPED(multiply_sparse)(cpu_matrix *x, const product *job, int thread
   threads = threads_for(threads, work, greatest(PRODUCT_GRAIN / width, x->lines.across));
   real *scratch = cpu_scratch(x, (size_t)((threads + 1) * stride) * sizeof(real));
   if (!scratch) return false;
-  TYPED(short_side) side = {&job->columns, width, x->lines.across, scratch, scratch + stride, stride};
+  short_side side = {&job->columns, width, x->lines.across, scratch, scratch + stride, stride};
 #pragma omp parallel num_threads(threads)
   TYPED(multiply_in_team)(x, job, &side);
   return true;

@@ -7,7 +7,8 @@ treadle_status sort_entries(builder *b, entry_list *entries, entry_list *spare, 
   size_t bytes = 0;
   CUDA_TRY(b->gpu, launch_sort_entries(b->gpu->stream, NULL, &bytes, entries, spare, bits_for(outputs)));
   TRY(buffer_reserve(&b->scratch, &b->work, (int64_t)bytes));
-  return gpu_check(b->gpu, launch_sort_entries(b->gpu->stream, b->work.data, &bytes, entries, spare, bits_for(outputs)));
+  return gpu_check(b->gpu,
+                   launch_sort_entries(b->gpu->stream, b->work.data, &bytes, entries, spare, bits_for(outputs)));
 }
 
 treadle_status sort_pairs(builder *b, uint32_t **key, uint32_t **value, int64_t count, int64_t bound) {

@@ -48,7 +48,8 @@ static __global__ void fill_dense(entry_list transposed, dense_layout dense) {
   int64_t k = thread_number();
   if (k >= transposed.count) return;
   uint64_t key = transposed.key[k];
-  store_value(dense.values, int64_t(key >> 32) * dense.pitch + uint32_t(key), transposed.value ? transposed.value[k] : 1);
+  store_value(dense.values, int64_t(key >> 32) * dense.pitch + uint32_t(key),
+              transposed.value ? transposed.value[k] : 1);
 }
 
 cudaError_t launch_fill(cudaStream_t stream, double *to, int64_t count, double value) {

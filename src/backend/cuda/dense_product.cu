@@ -36,7 +36,8 @@ static __global__ void sum_rows(dense_layout x, const __grid_constant__ product_
 
 /* A warp takes four of the matrix's columns, which share each load of the input, and one part of the rows. */
 template <class real, int WIDTH>
-static __global__ void sum_columns(dense_layout x, const __grid_constant__ product_pass pass, int parts, real *partial) {
+static __global__ void sum_columns(dense_layout x, const __grid_constant__ product_pass pass, int parts,
+                                   real *partial) {
   int64_t bundles = x.pitch / ROWS, groups = divide_up(x.columns, GROUP), warp = thread_number() / WARP;
   int64_t first_column = warp % groups * GROUP, part = warp / groups;
   if (part >= parts) return;
@@ -66,7 +67,8 @@ static __global__ void add_parts(const __grid_constant__ product_pass pass, int6
   int64_t k = thread_number() / TEAM / outputs;
   if (k >= pass.columns.count) return;
   real sum = 0;
-  for (int part = threadIdx.x % TEAM; part < parts; part += TEAM) sum += partial_of(partial, pass, part, int(k))[output];
+  for (int part = threadIdx.x % TEAM; part < parts; part += TEAM)
+    sum += partial_of(partial, pass, part, int(k))[output];
   if (TEAM == WARP) sum = warp_sum(sum);
   if (threadIdx.x % TEAM == 0) store_output(pass, int(k), output, sum);
 }

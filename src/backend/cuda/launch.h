@@ -14,8 +14,8 @@ extern "C" {
 /* sort.cu. As in CUB, a call without `work` only sets `work_bytes`. Sorts are stable and may swap their buffers. */
 cudaError_t launch_sort_entries(cudaStream_t stream, void *work, size_t *work_bytes, entry_list *entries,
                                 entry_list *spare, int output_bits);
-cudaError_t launch_sort_pairs(cudaStream_t stream, void *work, size_t *work_bytes, uint32_t *key[2],
-                              uint32_t *value[2], int64_t count, int bits);
+cudaError_t launch_sort_pairs(cudaStream_t stream, void *work, size_t *work_bytes, uint32_t *key[2], uint32_t *value[2],
+                              int64_t count, int bits);
 cudaError_t launch_prefix_sums(cudaStream_t stream, void *work, size_t *work_bytes, int64_t *numbers, int64_t count);
 
 /* columns.cu */

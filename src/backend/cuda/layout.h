@@ -20,9 +20,9 @@
 
 enum {
   WARP = 32,
-  PANEL_STEP = 4,      /* 8 bytes of indices and 16 of values a load */
-  THREAD_SLOTS = 16,   /* in the second pass, up to this many slots are added by one thread, */
-  WARP_SLOTS = 256,    /* up to this many by a warp, and more by a block */
+  PANEL_STEP = 4,    /* 8 bytes of indices and 16 of values a load */
+  THREAD_SLOTS = 16, /* in the second pass, up to this many slots are added by one thread, */
+  WARP_SLOTS = 256,  /* up to this many by a warp, and more by a block */
   PIECE_LENGTH_BITS = 8
 };
 

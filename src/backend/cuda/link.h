@@ -32,7 +32,7 @@ struct gpu_link {
 
   pthread_t starter;
   bool starting;
-  pid_t process; /* CUDA does not survive a fork */
+  pid_t process;     /* CUDA does not survive a fork */
   char problem[256]; /* why the card cannot be used; empty when it can */
 
   cudaStream_t stream;

@@ -52,7 +52,9 @@ struct has_size {
   const uint32_t *start;
   uint32_t above, up_to;
 
-  __device__ bool operator()(int64_t i) const { return start[i + 1] - start[i] > above && start[i + 1] - start[i] <= up_to; }
+  __device__ bool operator()(int64_t i) const {
+    return start[i + 1] - start[i] > above && start[i + 1] - start[i] <= up_to;
+  }
 };
 
 static __global__ void list_marked(mark_set marks, position_list list) {

@@ -23,7 +23,7 @@ typedef struct {
   gpu_link *gpu;
   gpu_pool *kept;   /* the matrix's */
   gpu_pool scratch; /* released when the build ends, however it ends */
-  gpu_buffer work;   /* CUB's */
+  gpu_buffer work;  /* CUB's */
   gpu_buffer mark_bits, mark_counts;
   bool raw;
 } builder;

@@ -2,7 +2,7 @@
 #include "backend/cuda/matrix.h"
 
 enum {
-  FEWEST_PACKED = 3,  /* fewer columns are quicker one by one, through shared memory */
+  FEWEST_PACKED = 3,    /* fewer columns are quicker one by one, through shared memory */
   DENSE_THREADS = 1024, /* for each multiprocessor, to keep enough loads in flight */
   LEAST_PART_LOADS = 8  /* by each thread, below which adding the parts costs more than they gain */
 };

@@ -12,7 +12,8 @@ struct gpu_scorer {
   gpu_buffer start, column, value, scores;
 };
 
-static treadle_status upload_to(gpu_pool *pool, gpu_buffer *buffer, const void *from, int64_t count, size_t item_bytes) {
+static treadle_status upload_to(gpu_pool *pool, gpu_buffer *buffer, const void *from, int64_t count,
+                                size_t item_bytes) {
   TRY(buffer_reserve(pool, buffer, count * (int64_t)item_bytes));
   return gpu_upload(pool->gpu, buffer->data, from, count * (int64_t)item_bytes);
 }
@@ -25,7 +26,8 @@ treadle_status gpu_scorer_create(treadle_context *context, const treadle_model *
   if (!made) return OUT_OF_MEMORY(context);
   made->pool.gpu = (gpu_link *)gpu;
   gpu_buffer weights = {0};
-  treadle_status status = upload_to(&made->pool, &weights, model->weights, model_rows(model) * model->columns, sizeof(double));
+  treadle_status status =
+      upload_to(&made->pool, &weights, model->weights, model_rows(model) * model->columns, sizeof(double));
   made->model = (device_model){weights.data, model->features, model->columns, model->bias};
   if (status == TREADLE_OK)
     *scorer = made;
@@ -43,7 +45,7 @@ treadle_status gpu_scorer_run(gpu_scorer *scorer, const row_block *block, double
   TRY(buffer_reserve(pool, &scorer->scores, score_bytes));
   device_rows rows = {block->rows, entries, scorer->start.data, scorer->column.data};
   CUDA_TRY(pool->gpu, launch_score(pool->gpu->stream, scorer->model, rows, block->value ? scorer->value.data : NULL,
-                                    scorer->scores.data));
+                                   scorer->scores.data));
   return gpu_download(pool->gpu, scores, scorer->scores.data, score_bytes);
 }
 

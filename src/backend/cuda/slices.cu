@@ -1,4 +1,5 @@
-/* From pieces to the slices of layout.h. Filling reads 8 or 16 bytes an entry; the rest works on pieces, not entries. */
+/* From pieces to the slices of layout.h. Filling reads 8 or 16 bytes an entry; the rest works on pieces, not entries.
+ */
 #include "backend/cuda/kernel.cuh"
 
 constexpr uint32_t MOST_STEPS = (1U << PIECE_LENGTH_BITS) - 1;

@@ -15,7 +15,8 @@ enum {
 #define SCATTERED_CUT tune("SCATTERED_CUT", 32)
 
 static uint32_t panel_width(const gpu_link *gpu) {
-  int64_t floats = (least(gpu->shared_bytes, tune("SHARED", 1 << 20)) - (int64_t)sizeof(double)) / (int64_t)sizeof(float);
+  int64_t floats =
+      (least(gpu->shared_bytes, tune("SHARED", 1 << 20)) - (int64_t)sizeof(double)) / (int64_t)sizeof(float);
   return (uint32_t)least(MOST_PANEL_WIDTH, floats / PANEL_ROUNDING * PANEL_ROUNDING);
 }
 

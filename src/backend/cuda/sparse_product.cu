@@ -67,7 +67,8 @@ static __global__ void __launch_bounds__(PANEL_BLOCK)
     int s = job.first + threadIdx.x / WARP;
     int64_t first = slices.start[min(s, job.last)], last = slices.start[min(s + 1, job.last)];
     for (; s < job.last; s += WARPS) {
-      int64_t next_first = slices.start[min(s + WARPS, job.last)], next_last = slices.start[min(s + WARPS + 1, job.last)];
+      int64_t next_first = slices.start[min(s + WARPS, job.last)],
+              next_last = slices.start[min(s + WARPS + 1, job.last)];
       slots[slices.first_slot + int64_t{s} * WARP + lane_number()] = sum_piece<real, 1, uint16_t, PANEL_STEP, VALUES>(
           slices, first, int(last - first), lane_number(), squared, input)[0];
       first = next_first, last = next_last;
@@ -174,8 +175,8 @@ static cudaError_t multiply(cudaStream_t stream, const sparse_layout &layout, co
 }
 
 template <class real, bool VALUES>
-static cudaError_t multiply_any(cudaStream_t stream, const sparse_layout &layout, const product_pass &pass, void *packed,
-                            void *slots) {
+static cudaError_t multiply_any(cudaStream_t stream, const sparse_layout &layout, const product_pass &pass,
+                                void *packed, void *slots) {
   int width = packed_width(pass.columns.count);
   auto chosen = width == 1   ? multiply<real, 1, VALUES>
                 : width == 4 ? multiply<real, 4, VALUES>

@@ -42,11 +42,12 @@ static cudaError_t copy_down(gpu_link *gpu, char *to, const char *from, int64_t 
 
 static treadle_status copy(gpu_link *gpu, cudaError_t (*move)(gpu_link *, char *, const char *, int64_t), char *to,
                            const char *from, int64_t bytes) {
-  int lanes = lanes_for(gpu, bytes), error = cudaSuccess;
+  int lanes = lanes_for(gpu, bytes);
+  unsigned error = cudaSuccess;
 #pragma omp parallel for num_threads(lanes) reduction(max : error)
   for (int lane = 0; lane < lanes; lane++) {
     int64_t first = share_start(bytes, lane, lanes), last = share_start(bytes, lane + 1, lanes);
-    if (!error) error = (int)move(gpu, to + first, from + first, last - first);
+    if (!error) error = move(gpu, to + first, from + first, last - first);
   }
   return gpu_check(gpu, (cudaError_t)error);
 }
@@ -61,7 +62,8 @@ treadle_status gpu_download(gpu_link *gpu, void *to, const void *from, int64_t b
 
 static cudaError_t copy_block_up(gpu_link *gpu, const row_block *block, int32_t *column, double *value) {
   int64_t entries = block_entries(block), first = block->first_entry;
-  cudaError_t error = copy_up(gpu, (char *)(column + first), (const char *)block->column, entries * (int64_t)sizeof *column);
+  cudaError_t error =
+      copy_up(gpu, (char *)(column + first), (const char *)block->column, entries * (int64_t)sizeof *column);
   if (error || !value) return error;
   if (!block->value) return launch_fill(gpu->stream, value + first, entries, 1);
   return copy_up(gpu, (char *)(value + first), (const char *)block->value, entries * (int64_t)sizeof *value);
@@ -72,12 +74,12 @@ treadle_status gpu_upload_rows(gpu_link *gpu, const treadle_dataset *data, int64
   int64_t *start = allocate(data->rows + 1, sizeof *start);
   if (!start) return OUT_OF_MEMORY(gpu->base.context);
   start[data->rows] = data->entries;
-  int error = cudaSuccess;
+  unsigned error = cudaSuccess;
 #pragma omp parallel for num_threads(lanes_for(gpu, 4 * data->entries)) schedule(dynamic) reduction(max : error)
   for (int64_t b = 0; b < data->block_count; b++) {
     const row_block *block = &data->blocks[b];
     for (int64_t i = 0; i < block->rows; i++) start[block->first_row + i] = block->first_entry + block->start[i];
-    if (!error) error = (int)copy_block_up(gpu, block, column, value);
+    if (!error) error = copy_block_up(gpu, block, column, value);
   }
   treadle_status status = gpu_check(gpu, (cudaError_t)error);
   if (status == TREADLE_OK) status = gpu_upload(gpu, row_start, start, (data->rows + 1) * (int64_t)sizeof *start);
