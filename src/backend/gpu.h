@@ -11,9 +11,6 @@ bool gpu_is_installed(void);
 /* Starts CUDA on a thread of its own, unless that has been done. */
 void gpu_start(treadle_context *context);
 
-/* Whether the context has already paid for starting CUDA, or begun to. */
-static inline bool gpu_was_started(const treadle_context *context) { return context->gpu != NULL; }
-
 /* Waits for CUDA to start and gives the back end, which the context owns; or fails with the reason. */
 treadle_status gpu_open(treadle_context *context, backend **opened);
 

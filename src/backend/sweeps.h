@@ -10,10 +10,6 @@
 
 #include <stdbool.h>
 
-/* The preconditioner is 1 + this share of the diagonal of X'DX. The whole diagonal would spread out the many
- * eigenvalues that the penalty holds near 1; a small share still evens out columns of very different scale. */
-#define DIAGONAL_SHARE 0.01
-
 /* A row that leaves a hinge keeps this share of its curvature from each step to the next, until that is below the
  * second share of the cost. Dropped at once, such rows come back and cut the next step short, again and again. */
 #define FADING_CURVATURE 0.1
@@ -129,7 +125,7 @@ PORTABLE sweep_sums sweep_gradient(const newton_vectors *v, int64_t i) {
   return terms(weight * weight, gradient * gradient, 0);
 }
 
-/* The preconditioner arrives as the diagonal of X'DX, and leaves as the factor to apply. */
+/* The preconditioner arrives as the diagonal of X'DX, and leaves as the inverse of 1 + `share` of that. */
 PORTABLE sweep_sums sweep_cg_start(const newton_vectors *v, int64_t i, number_type type, double share) {
   double diagonal = get(v->preconditioner, i, type), residual = put(v->residual, i, type, -exact(v->gradient)[i]);
   double scale = put(v->preconditioner, i, type, 1 / (1 + share * diagonal));

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "data/solvers.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 treadle_status model_create(treadle_context *context, treadle_solver solver, int classes, int64_t features, double bias,
@@ -20,8 +21,11 @@ treadle_status model_create(treadle_context *context, treadle_solver solver, int
   made->weights = allocate_zeroed(model_rows(made) * made->columns, sizeof *made->weights);
   if (labelled) made->labels = allocate_zeroed(classes, sizeof *made->labels);
   if (!made->weights || (labelled && !made->labels)) {
+    double gigabytes = 1e-9 * (double)model_rows(made) * made->columns * sizeof *made->weights;
     treadle_model_destroy(made);
-    return OUT_OF_MEMORY(context);
+    return FAIL(context, TREADLE_ERROR_MEMORY,
+                "out of memory: a model needs a weight for every index up to the largest, %" PRId64 ": %.3g GB",
+                features, gigabytes);
   }
   *model = made;
   return TREADLE_OK;

@@ -10,8 +10,14 @@ enum { MOST_STEPS = 1000 };
 
 /* Far from the optimum the Hessian will soon change, so the squared residual need only fall to this share. */
 #define FORCING env("FORCING", 0.02)
-/* The residual predicts the next gradient. Solving to this share of the goal leaves room for that to be off. */
-#define GOAL_MARGIN env("MARGIN", 0.5)
+/* The residual predicts the next gradient. Solving to this share of the aim leaves room for that to be off. */
+#define AIM_MARGIN 0.8
+
+/* The preconditioner is 1 + a share of the diagonal of X'DX. The whole diagonal would spread out the many eigenvalues
+ * that the penalty holds near 1; a small share still evens out columns of very different scale. A squared hinge has
+ * about ten times the logistic loss's curvature. */
+#define LOGISTIC_SHARE env("SHARE", 0.03)
+#define HINGE_SHARE 0.003
 
 static treadle_status run_with_ratio(const objective *f, sweep job, sums_slot numerator, sums_slot denominator) {
   job.numerator = objective_slot(f, numerator);
@@ -23,7 +29,7 @@ static treadle_status start(objective *f, const column_set *columns, sweep_sums 
   const newton_vectors *v = &f->vector;
   TRY(matrix_multiply(f->x, &(product){PRODUCT_DIAGONAL, *columns, .in = v->curvature, .out = v->preconditioner}));
   sweep job = objective_sweep(f, SWEEP_CG_START, columns, SUMS_EVEN);
-  for (int c = 0; c < f->width; c++) job.factor[c] = env("SHARE", 0.01);
+  for (int c = 0; c < f->width; c++) job.factor[c] = f->loss == LOSS_LOGISTIC ? LOGISTIC_SHARE : HINGE_SHARE;
   TRY(objective_run(f, &job));
   return objective_read(f, SUMS_EVEN, first);
 }
@@ -44,7 +50,7 @@ static column_set unsolved(const objective *f, const column_set *columns, const 
   column_set going = {0};
   for (int k = 0; k < columns->count; k++) {
     int c = columns->member[k];
-    if (now[c].first > FORCING * first[c].first && now[c].second > GOAL_MARGIN * fit_gradient_goal(&f->fit[c]))
+    if (now[c].first > FORCING * first[c].first && now[c].second > AIM_MARGIN * fit_gradient_aim(&f->fit[c]))
       column_set_add(&going, c);
   }
   return going;

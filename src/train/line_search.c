@@ -73,6 +73,7 @@ treadle_status line_search(objective *f, const column_set *columns) {
     l->length = l->short_of;
     if (l->length > 0) column_set_add(&moving, searching.member[k]);
   }
+  for (int k = 0; k < moving.count; k++) f->fit[moving.member[k]].scores_blended = lines[moving.member[k]].length != 1;
   TRY(run_at_lengths(f, objective_sweep(f, SWEEP_MOVE_WEIGHTS, &moving, SUMS_NONE), lines));
   return run_at_lengths(f, objective_sweep(f, SWEEP_MOVE_SCORES, &moving, SUMS_NONE), lines);
 }

@@ -19,17 +19,17 @@ static column_set running_columns(const objective *f) {
 
 static fit_state judge(const column_fit *fit) {
   if (!isfinite(fit->objective) || !isfinite(fit->gradient_squared)) return FIT_STALLED;
-  if (fit->gradient_squared <= fit_gradient_goal(fit)) return FIT_CONVERGED;
-  if (fit->idle_steps >= MOST_IDLE_STEPS) return FIT_STALLED;
-  return fit->iterations >= MOST_ITERATIONS ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
+  bool stalled = fit->idle_steps >= MOST_IDLE_STEPS, must_stop = stalled || fit->iterations >= MOST_ITERATIONS;
+  if (fit->gradient_squared <= (must_stop ? fit_gradient_goal(fit) : fit_gradient_aim(fit))) return FIT_CONVERGED;
+  return stalled ? FIT_STALLED : must_stop ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
 }
 
-/* Evaluates the running columns where they stand. */
-static treadle_status take_stock(objective *f) {
-  column_set running = running_columns(f);
-  TRY(objective_evaluate(f, &running));
-  for (int k = 0; k < running.count; k++) {
-    column_fit *fit = &f->fit[running.member[k]];
+/* Evaluates columns where they stand. */
+static treadle_status take_stock(objective *f, column_set columns) {
+  if (columns.count == 0) return TREADLE_OK;
+  TRY(objective_evaluate(f, &columns));
+  for (int k = 0; k < columns.count; k++) {
+    column_fit *fit = &f->fit[columns.member[k]];
     if (fit->iterations == 0) fit->first_gradient_squared = fit->least_gradient_squared = fit->gradient_squared;
     fit->state = judge(fit);
   }
@@ -54,19 +54,30 @@ static treadle_status review_step(objective *f, const column_set *columns, bool 
   return TREADLE_OK;
 }
 
+/* A certificate must be that of the weights themselves, so no column ends on blended scores. */
+static treadle_status confirm_endings(objective *f, const column_set *stepped) {
+  column_set doubtful = {0};
+  for (int k = 0; k < stepped->count; k++) {
+    column_fit *fit = &f->fit[stepped->member[k]];
+    if (fit->state != FIT_RUNNING && fit->scores_blended) column_set_add(&doubtful, stepped->member[k]);
+  }
+  TRY(objective_score(f, &doubtful));
+  return take_stock(f, doubtful);
+}
+
 /* How far the slowest column's gradient has fallen toward its goal, on a logarithmic scale. */
 static double fraction_done(const objective *f, const column_set *running) {
   double slowest = 1;
   for (int k = 0; k < running->count; k++) {
     const column_fit *fit = &f->fit[running->member[k]];
     double first = fit->first_gradient_squared;
-    slowest = fmin(slowest, log(first / fit->least_gradient_squared) / log(first / fit_gradient_goal(fit)));
+    slowest = fmin(slowest, log(first / fit->least_gradient_squared) / log(first / fit_gradient_aim(fit)));
   }
   return fmax(0, slowest);
 }
 
 treadle_status newton_minimise(objective *f, double progress_from, double progress_to) {
-  TRY(take_stock(f));
+  TRY(take_stock(f, running_columns(f)));
   for (;;) {
     column_set running = running_columns(f);
     if (running.count == 0 || objective_must_move(f)) return TREADLE_OK;
@@ -76,9 +87,10 @@ treadle_status newton_minimise(objective *f, double progress_from, double progre
     TRY(conjugate_gradient(f, &running, &stalling));
     TRY(line_search(f, &running));
     TRY(review_step(f, &running, &stalling));
+    TRY(confirm_endings(f, &running));
     if (stalling && objective_precision(f) == FLOAT32) {
       TRY(objective_set_precision(f, FLOAT64));
-      TRY(take_stock(f));
+      TRY(take_stock(f, running_columns(f)));
     }
   }
 }

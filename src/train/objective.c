@@ -55,6 +55,11 @@ treadle_status objective_read(const objective *f, sums_slot slot, sweep_sums sum
   return f->x->owner->table->download(f->x->owner, sums, objective_slot(f, slot), (size_t)f->width * sizeof *sums);
 }
 
+treadle_status objective_score(objective *f, const column_set *columns) {
+  for (int k = 0; k < columns->count; k++) f->fit[columns->member[k]].scores_blended = false;
+  return matrix_multiply(f->x, &(product){PRODUCT_PLAIN, *columns, .in = f->vector.weight, .out = f->vector.score});
+}
+
 treadle_status objective_evaluate(objective *f, const column_set *columns) {
   const newton_vectors *v = &f->vector;
   sweep losses = objective_sweep(f, SWEEP_LOSS, columns, SUMS_EVEN);

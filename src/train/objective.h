@@ -31,6 +31,9 @@ static inline number_type objective_precision(const objective *f) { return f->ve
 /* Replaces the vectors of working precision. Evaluate again before the next step. */
 treadle_status objective_set_precision(objective *f, number_type type);
 
+/* Sets the scores to Xw. */
+treadle_status objective_score(objective *f, const column_set *columns);
+
 /* From the scores, sets each column's slopes, curvatures and gradient, and its fit's objective. */
 treadle_status objective_evaluate(objective *f, const column_set *columns);
 

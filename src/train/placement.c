@@ -26,14 +26,11 @@ static double cpu_pair_seconds(int threads, double matrix_seconds, int64_t eleme
   return alone / (double)least(threads, USEFUL_THREADS);
 }
 
-static bool gpu_pays(const treadle_context *context, double pair_seconds) {
-  double start_seconds = gpu_was_started(context) ? 0 : GPU_START_SECONDS;
-  return EASY_PAIRS * (pair_seconds - GPU_PAIR_SECONDS) > start_seconds;
-}
+static bool gpu_pays(double pair_seconds) { return EASY_PAIRS * (pair_seconds - GPU_PAIR_SECONDS) > GPU_START_SECONDS; }
 
 void treadle_train_warm_up(treadle_context *context, int64_t text_bytes) {
   double entries = (double)text_bytes / TEXT_BYTES_AN_ENTRY;
-  bool large = gpu_pays(context, cpu_pair_seconds(context->threads, entries * SECONDS_AN_ENTRY, 0, 1));
+  bool large = gpu_pays(cpu_pair_seconds(context->threads, entries * SECONDS_AN_ENTRY, 0, 1));
   if (context->device == DEVICE_GPU || (context->device == DEVICE_AUTO && large && gpu_is_installed()))
     gpu_start(context);
 }
@@ -64,7 +61,7 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
       fmin((double)data->entries * SECONDS_AN_ENTRY, (double)data->rows * (double)data->columns * SECONDS_A_CELL);
   double pair_seconds = cpu_pair_seconds(context->threads, matrix_seconds,
                                          data->rows + least(data->columns, data->entries), problem->model->columns);
-  if (gpu_pays(context, pair_seconds)) return move_to_gpu(place);
+  if (gpu_pays(pair_seconds)) return move_to_gpu(place);
   place->may_hand_over = pair_seconds > 2 * GPU_PAIR_SECONDS;
   return TREADLE_OK;
 }

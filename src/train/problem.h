@@ -22,7 +22,8 @@ typedef struct {
   double gradient_squared;
   double first_gradient_squared;
   double least_gradient_squared;
-  int idle_steps; /* in a row, that improved neither the objective nor the gradient */
+  bool scores_blended; /* along a step, so that rounding may have parted them from Xw */
+  int idle_steps;      /* in a row, that improved neither the objective nor the gradient */
 } column_fit;
 
 typedef struct {
@@ -48,6 +49,12 @@ static inline double fit_gradient_goal(const column_fit *fit) {
   double by_gap = 2 * fit->gap * fit->objective;
   if (isinf(fit->gradient_fall)) return by_gap;
   return fmin(by_gap, fit->gradient_fall * fit->gradient_fall * fit->first_gradient_squared);
+}
+
+/* What a column aims for: its goal, and that the gap has fallen as far relative to where it began. Under a tiny
+ * cost, weights of zero are already within the gap, though they predict nothing. */
+static inline double fit_gradient_aim(const column_fit *fit) {
+  return fmin(fit_gradient_goal(fit), fit->gap * fit->first_gradient_squared);
 }
 
 /* Beyond this a value's square, summed over the rows, is in danger of overflowing. */

@@ -33,7 +33,8 @@ treadle_status weights_load(const weight_map *map, int first, objective *f) {
   treadle_status status = vectors_upload(f->x->owner, v->weight, 0, image, numbers);
   free(image);
   TRY(status);
-  return matrix_multiply(f->x, &(product){PRODUCT_PLAIN, column_set_first(f->width), .in = v->weight, .out = v->score});
+  column_set all = column_set_first(f->width);
+  return objective_score(f, &all);
 }
 
 treadle_status weights_store(const weight_map *map, int first, const objective *f) {

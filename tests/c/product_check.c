@@ -59,7 +59,7 @@ treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *reci
     value[k] = recipe->values == VALUES_ONES ? 1 : spread(&state);
     if (recipe->values == VALUES_BEYOND_FLOAT) value[k] *= k % 2 ? 1e50 : 1e-50;
   }
-  for (int64_t i = 0; i < recipe->rows; i++) label[i] = uniform(&state) < 0.5;
+  for (int64_t i = 0; i < recipe->rows; i++) label[i] = floor(uniform(&state) * (2 + recipe->more_classes));
   treadle_dataset *data = NULL;
   CHECK_OK(context,
            treadle_dataset_from_csr(context, recipe->rows, recipe->columns, start, column, value, label, &data));

@@ -17,6 +17,7 @@ typedef struct {
   int64_t full_rows;    /* this many rows, */
   int64_t full_columns; /* and columns, are full */
   int64_t empty_every;  /* every such row and column is empty */
+  int more_classes;     /* than two */
 } matrix_recipe;
 
 treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *recipe);

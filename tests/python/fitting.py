@@ -23,7 +23,7 @@ class Fit:
         assert self.problem.gap(self.model.weights) <= gap * 1.001
 
 
-def fit(data, *options, device="cpu", path=None, env=None, **problem):
+def fit(data, *options, device="cpu", path=None, env=None, objective_within=1e-10, **problem):
     """Writes the file "model". `problem` repeats for the reference what `options` say about the objective."""
     if path is None:
         data.write(path := "data")
@@ -32,7 +32,7 @@ def fit(data, *options, device="cpu", path=None, env=None, **problem):
     reference = Problem(data, model, **problem)
     assert Path("model").read_text() == model.text()
     assert report["device"] == {"cpu": "cpu", "gpu": "gpu:0"}[device]
-    assert report["objective"] == pytest.approx(reference.objective(model.weights), rel=1e-10, abs=0)
+    assert report["objective"] == pytest.approx(reference.objective(model.weights), rel=objective_within, abs=0)
     assert report["converged"] or "warning" in result.stderr
     return Fit(report, result.stderr, model, reference)
 

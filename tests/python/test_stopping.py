@@ -50,3 +50,18 @@ def test_stopping_short_warns_and_keeps_the_best_model(device):
     assert result.report["converged"] is False
     assert "warning" in result.messages
     assert result.problem.gap(result.model.weights) <= 1e-12
+
+
+@pytest.mark.parametrize("solver", [0, 1, 11])
+def test_a_tiny_cost_still_gives_the_direction_of_the_optimum(solver):
+    """Weights of zero are within the gap here, but would predict nothing."""
+    result = certified_fit(sample(solver), "-s", solver, "-c", 1e-9, cost=1e-9)
+    weights = result.model.weights
+    assert np.linalg.norm(result.problem.gradient(weights)) < 0.02 * np.linalg.norm(weights)
+
+
+@pytest.mark.parametrize("cost", [1e18, 1e20, 1e22])
+def test_the_report_is_of_the_written_weights_under_a_huge_cost(cost):
+    """Here a small drift between the solver's scores and Xw would hide most of the loss."""
+    result = fit(sample(rows=60, columns=100), "-s", 2, "-c", cost, cost=cost, objective_within=1e-3)
+    assert result.report["objective"] == pytest.approx(result.problem.objective(result.model.weights), rel=1e-3)

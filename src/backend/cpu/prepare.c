@@ -172,9 +172,18 @@ static bool store_dense(cpu_matrix *x, int threads) {
   return true;
 }
 
+/* With few and long rows, the padding to whole tiles and each thread's tile of doubles can outweigh the matrix. */
+static bool suits_dense(const cpu_matrix *x) {
+  enum { TRIFLING_ENTRIES = 1 << 18 };
+  int64_t tiles = divide_up(x->base.rows, DENSE_TILE_ROWS), threads = ((cpu_backend *)x->base.owner)->threads;
+  int64_t rows_held = (tiles + 2 * least(threads, tiles)) * DENSE_TILE_ROWS;
+  double rows_afforded = (double)x->source.entries / (DENSE_SHARE * (double)x->pitch);
+  return rows_afforded >= (double)(x->source.entries < TRIFLING_ENTRIES ? x->base.rows : rows_held);
+}
+
 static bool store(cpu_matrix *x, column_census *census, int threads) {
   x->pitch = round_up(greatest(1, x->base.columns), DENSE_PITCH);
-  x->base.dense = (double)x->source.entries >= DENSE_SHARE * (double)x->base.rows * (double)x->pitch;
+  x->base.dense = suits_dense(x);
   x->by_rows = x->base.columns <= WIDE_RATIO * x->base.rows;
   if (x->base.dense) return store_dense(x, threads);
   return x->by_rows ? store_by_rows(x, threads) : store_by_columns(x, census);

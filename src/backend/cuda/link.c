@@ -91,9 +91,11 @@ treadle_status gpu_open(treadle_context *context, backend **opened) {
   gpu_link *gpu = context->gpu;
   if (!gpu) return OUT_OF_MEMORY(context);
   if (gpu->process != getpid())
-    return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use %s: CUDA was started before a fork", gpu->base.name);
+    return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use the GPU (%s): CUDA was started before a fork",
+                gpu->base.name);
   wait_for_start(gpu);
-  if (gpu->problem[0]) return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use %s: %s", gpu->base.name, gpu->problem);
+  if (gpu->problem[0])
+    return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use the GPU (%s): %s", gpu->base.name, gpu->problem);
   CUDA_TRY(gpu, cudaSetDevice(gpu->number));
   *opened = &gpu->base;
   return TREADLE_OK;
