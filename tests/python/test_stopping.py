@@ -60,8 +60,8 @@ def test_a_tiny_cost_still_gives_the_direction_of_the_optimum(solver):
     assert np.linalg.norm(result.problem.gradient(weights)) < 0.02 * np.linalg.norm(weights)
 
 
-@pytest.mark.parametrize("cost", [1e18, 1e20, 1e22])
-def test_the_report_is_of_the_written_weights_under_a_huge_cost(cost):
+@pytest.mark.parametrize(("rows", "cost"), [(20, 1e25), (40, 1e19), (60, 1e22)])
+def test_the_report_is_of_the_written_weights_under_a_huge_cost(rows, cost):
     """Here a small drift between the solver's scores and Xw would hide most of the loss."""
-    result = fit(sample(rows=60, columns=100), "-s", 2, "-c", cost, cost=cost, objective_within=1e-3)
+    result = fit(sample(rows=rows, columns=100, density=1), "-s", 2, "-c", cost, cost=cost, objective_within=1e-3)
     assert result.report["objective"] == pytest.approx(result.problem.objective(result.model.weights), rel=1e-3)
