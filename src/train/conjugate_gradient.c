@@ -9,7 +9,7 @@ static double env(const char *n, double d) { return getenv(n) ? atof(getenv(n)) 
 enum { MOST_STEPS = 1000 };
 
 /* Far from the optimum the Hessian will soon change, so the squared residual need only fall to this share. */
-#define FORCING env("FORCING", 0.02)
+#define FORCING env("FORCING", 0.05)
 /* The residual predicts the next gradient. Solving to this share of the aim leaves room for that to be off. */
 #define AIM_MARGIN 0.8
 
@@ -38,7 +38,7 @@ static treadle_status start(objective *f, const column_set *columns, sweep_sums 
 static treadle_status advance(objective *f, const column_set *columns, sums_slot last, sums_slot next) {
   const newton_vectors *v = &f->vector;
   TRY(matrix_multiply(f->x, &(product){PRODUCT_NORMAL, *columns, v->direction, v->curvature, v->product}));
-  placement_count_pair(f->place, f->x, columns->count);
+  placement_count_pair(f->place, columns->count);
   sweep curvature = objective_sweep(f, SWEEP_CG_CURVATURE, columns, SUMS_OTHER);
   TRY(objective_run(f, &curvature));
   return run_with_ratio(f, objective_sweep(f, SWEEP_CG_UPDATE, columns, next), last, SUMS_OTHER);

@@ -67,7 +67,7 @@ treadle_status objective_evaluate(objective *f, const column_set *columns) {
   TRY(objective_run(f, &losses));
   TRY(matrix_multiply(f->x, &(product){PRODUCT_TRANSPOSED, *columns, .in = v->slope, .out = v->gradient}));
   TRY(objective_run(f, &gradient));
-  placement_count_pair(f->place, f->x, columns->count); /* with the product that gave the scores */
+  placement_count_pair(f->place, columns->count); /* with the product that gave the scores */
 
   sweep_sums loss[MOST_WIDTH], squares[MOST_WIDTH];
   TRY(objective_read(f, SUMS_EVEN, loss));

@@ -7,19 +7,25 @@
 #include "train/problem.h"
 
 typedef struct {
+  double rows, columns, entries;
+  bool dense;
+} job_size;
+
+typedef struct {
   treadle_context *context;
   cpu_backend cpu;
   backend *chosen;
   bool may_hand_over;
-  int64_t entries;
-  int64_t products;   /* pairs, on any device */
-  double cpu_seconds; /* estimated from the work done so far */
+  job_size size;
+  int64_t products;        /* pairs, on any device */
+  double cpu_seconds;      /* estimated from the work done so far */
+  double starting_seconds; /* the part of those since CUDA was started */
 } placement;
 
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, placement *place);
 
-/* Counts a pair of products on `columns` columns. This may change the chosen back end. */
-void placement_count_pair(placement *place, const matrix *x, int columns);
+/* Counts a pair of products on `width` columns. This may change the chosen back end. */
+void placement_count_pair(placement *place, int width);
 
 /* After the GPU failed with `status`: whether the fit may go on, on the CPU. If so, the user is told. */
 bool placement_fall_back(placement *place, treadle_status status);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 /* Costs, in steps of one slice. */
-#define SLICE_COST tune("SLICE_COST", 2)
-#define PANEL_COST tune("PANEL_COST", 150)
+#define SLICE_COST tune("SLICE_COST", 3)
+#define PANEL_COST tune("PANEL_COST", 600)
 
 typedef struct {
   int64_t *start;

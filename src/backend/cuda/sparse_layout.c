@@ -9,14 +9,14 @@ enum {
   MOST_PANEL_WIDTH = (1 << 16) - PANEL_ROUNDING /* an index, and the one that pads, have 16 bits */
 };
 /* A piece costs a slot, about as much as two scattered entries, and pads to a whole step. */
-#define SHORTEST_PANEL_PIECE tune("SHORTEST", 4)
+#define SHORTEST_PANEL_PIECE tune("SHORTEST", 3)
 /* Long runs are cut at these powers of two, so that no thread is left working alone. */
 #define PANEL_CUT tune("PANEL_CUT", 128)
 #define SCATTERED_CUT tune("SCATTERED_CUT", 32)
 
 static uint32_t panel_width(const gpu_link *gpu) {
   int64_t floats =
-      (least(gpu->shared_bytes, tune("SHARED", 1 << 20)) - (int64_t)sizeof(double)) / (int64_t)sizeof(float);
+      (least(gpu->shared_bytes, tune("SHARED", 166000)) - (int64_t)sizeof(double)) / (int64_t)sizeof(float);
   return (uint32_t)least(MOST_PANEL_WIDTH, floats / PANEL_ROUNDING * PANEL_ROUNDING);
 }
 
