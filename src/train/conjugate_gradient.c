@@ -3,20 +3,17 @@
 #include "base/error.h"
 #include "train/newton.h"
 
-#include <stdlib.h>
-static double env(const char *n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
-
 enum { MOST_STEPS = 1000 };
 
 /* Far from the optimum the Hessian will soon change, so the squared residual need only fall to this share. */
-#define FORCING env("FORCING", 0.05)
+#define FORCING 0.05
 /* The residual predicts the next gradient. Solving to this share of the aim leaves room for that to be off. */
 #define AIM_MARGIN 0.8
 
 /* The preconditioner is 1 + a share of the diagonal of X'DX. The whole diagonal would spread out the many eigenvalues
  * that the penalty holds near 1; a small share still evens out columns of very different scale. A squared hinge has
  * about ten times the logistic loss's curvature. */
-#define LOGISTIC_SHARE env("SHARE", 0.03)
+#define LOGISTIC_SHARE 0.03
 #define HINGE_SHARE 0.003
 
 static treadle_status run_with_ratio(const objective *f, sweep job, sums_slot numerator, sums_slot denominator) {

@@ -32,6 +32,7 @@ static void check_panel_edges(const char *shared_limit, int64_t width) {
 
 static void edges_of_small_panels(void) { check_panel_edges("8200", 2048); }
 static void edges_with_64_kb_of_shared_memory(void) { check_panel_edges("65536", 16128); }
+static void edges_of_panels_as_wide_as_on_hopper(void) { check_panel_edges("166000", 41472); }
 
 /* Full rows and columns of these lengths meet the edges of steps, cuts, slices and the teams that add slots. */
 static void edges_of_pieces(void) {
@@ -55,6 +56,7 @@ int main(void) {
   RUN(common_cases);
   RUN(edges_of_small_panels);
   RUN(edges_with_64_kb_of_shared_memory);
+  RUN(edges_of_panels_as_wide_as_on_hopper);
   RUN(edges_of_pieces);
   RUN(long_scattered_runs);
   return 0;

@@ -8,8 +8,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* With more, too little is left of the first cache, which holds the loads in flight. */
-enum { MOST_SHARED_BYTES = 227 << 10, LEAST_SHARED_BYTES = 8 << 10 };
+enum { LEAST_SHARED_BYTES = 8 << 10 };
+
+/* Of the shared memory that a block may have. What it leaves serves as cache, which double products need. */
+#define SHARED_MEMORY_SHARE (5.0 / 7)
 
 treadle_status gpu_check(gpu_link *gpu, cudaError_t error) {
   if (error == cudaSuccess) return TREADLE_OK;
@@ -41,7 +43,7 @@ static void *start(void *link) {
   if (!card_select(gpu->number, gpu->problem, sizeof gpu->problem)) return NULL;
   int shared_bytes = 0;
   cudaError_t error = cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu->number);
-  gpu->shared_bytes = (int)least(gpu->shared_bytes, shared_bytes);
+  gpu->shared_bytes = (int)fmin(gpu->shared_bytes, SHARED_MEMORY_SHARE * shared_bytes);
   if (!error) error = cudaDeviceGetAttribute(&gpu->multiprocessors, cudaDevAttrMultiProcessorCount, gpu->number);
   if (!error) error = cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking);
   if (!error) error = create_lanes(gpu);
@@ -75,7 +77,7 @@ void gpu_start(treadle_context *context) {
   *gpu = (gpu_link){.base = {&gpu_table, context, ""},
                     .number = context->gpu_number,
                     .process = getpid(),
-                    .shared_bytes = (int)greatest(LEAST_SHARED_BYTES, least(MOST_SHARED_BYTES, shared_limit)),
+                    .shared_bytes = (int)greatest(LEAST_SHARED_BYTES, least(INT32_MAX, shared_limit)),
                     .lanes = (int)least(context->threads, MOST_COPY_LANES),
                     .limit_bytes = limit_from_environment("TREADLE_GPU_MEMORY_LIMIT"),
                     .vectors = {gpu, NULL}};

@@ -37,7 +37,7 @@ struct gpu_link {
 
   cudaStream_t stream;
   int multiprocessors;
-  int shared_bytes; /* that one block may have */
+  int shared_bytes; /* that one block uses */
   char *pinned;
   int lanes;
   copy_lane lane[MOST_COPY_LANES];

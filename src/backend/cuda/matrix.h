@@ -50,6 +50,4 @@ treadle_status marks_list(builder *b, mark_set marks, gpu_pool *pool, position_l
 
 treadle_status values_take(builder *b, int64_t count, split_values *values);
 
-#include <stdlib.h>
-static inline int tune(const char *n, int d) { return getenv(n) ? atoi(getenv(n)) : d; }
 #endif

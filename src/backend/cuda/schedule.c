@@ -4,9 +4,8 @@
 
 #include <stdlib.h>
 
-/* Costs, in steps of one slice. */
-#define SLICE_COST tune("SLICE_COST", 3)
-#define PANEL_COST tune("PANEL_COST", 600)
+/* What starting a slice and loading a panel each cost, in steps of one slice. */
+enum { SLICE_COST = 3, PANEL_COST = 600 };
 
 typedef struct {
   int64_t *start;
@@ -17,20 +16,19 @@ typedef struct {
 
 /* Returns the number of jobs. A block's first panel is not counted, since every block has one. */
 static int32_t plan_jobs(const host_plan *plan, int32_t slices, int blocks) {
-  int64_t slice_cost = SLICE_COST, panel_cost = PANEL_COST;
-  int64_t total = plan->start[slices] + slice_cost * slices, done = 0;
-  for (int32_t s = 1; s < slices; s++) total += plan->panel[s] != plan->panel[s - 1] ? panel_cost : 0;
+  int64_t total = plan->start[slices] + SLICE_COST * slices, done = 0;
+  for (int32_t s = 1; s < slices; s++) total += plan->panel[s] != plan->panel[s - 1] ? PANEL_COST : 0;
 
   int32_t jobs = 0;
   int started = 0; /* blocks */
   for (int32_t s = 0; s < slices; s++) {
     bool new_panel = s > 0 && plan->panel[s] != plan->panel[s - 1];
-    done += new_panel ? panel_cost : 0;
+    done += new_panel ? PANEL_COST : 0;
     bool new_block = started < blocks && done * blocks >= total * started;
     if (new_block) plan->first_job[started++] = jobs;
     if (new_block || new_panel) plan->jobs[jobs++] = (panel_job){plan->panel[s], s, s};
     plan->jobs[jobs - 1].last++;
-    done += plan->start[s + 1] - plan->start[s] + slice_cost;
+    done += plan->start[s + 1] - plan->start[s] + SLICE_COST;
   }
   while (started <= blocks) plan->first_job[started++] = jobs;
   return jobs;

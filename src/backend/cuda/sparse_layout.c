@@ -6,17 +6,17 @@
 
 enum {
   PANEL_ROUNDING = 256,
-  MOST_PANEL_WIDTH = (1 << 16) - PANEL_ROUNDING /* an index, and the one that pads, have 16 bits */
+  MOST_PANEL_WIDTH = (1 << 16) - PANEL_ROUNDING, /* an index, and the one that pads, have 16 bits */
+  SHORTEST_PANEL_PIECE = 3,                      /* a piece's slot costs about as much as two scattered entries */
+  /* Long runs are cut at these powers of two, so that no thread is left working alone. */
+  PANEL_CUT = 128,
+  SCATTERED_CUT = 32
 };
-/* A piece costs a slot, about as much as two scattered entries, and pads to a whole step. */
-#define SHORTEST_PANEL_PIECE tune("SHORTEST", 3)
-/* Long runs are cut at these powers of two, so that no thread is left working alone. */
-#define PANEL_CUT tune("PANEL_CUT", 128)
-#define SCATTERED_CUT tune("SCATTERED_CUT", 32)
+_Static_assert(2 * PANEL_CUT / PANEL_STEP < 1 << PIECE_LENGTH_BITS && 2 * SCATTERED_CUT < 1 << PIECE_LENGTH_BITS,
+               "a piece's steps must fit its sort key");
 
 static uint32_t panel_width(const gpu_link *gpu) {
-  int64_t floats =
-      (least(gpu->shared_bytes, tune("SHARED", 166000)) - (int64_t)sizeof(double)) / (int64_t)sizeof(float);
+  int64_t floats = (gpu->shared_bytes - (int64_t)sizeof(double)) / (int64_t)sizeof(float);
   return (uint32_t)least(MOST_PANEL_WIDTH, floats / PANEL_ROUNDING * PANEL_ROUNDING);
 }
 
