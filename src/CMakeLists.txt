@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c data/*.c io/*.c io/*.cc backend/*.c backend/cpu/*.c linalg/*.c train/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c io/*.c backend/*.c backend/cpu/*.c linalg/*.c train/*.c)
 set(dependencies OpenMP::OpenMP_C Threads::Threads m)
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/*.cu)

@@ -2,7 +2,7 @@
  * multiplication and a shift: at full precision, from 1e-11 to 1e15, where nearly all weights lie. */
 #include "io/format_number.h"
 
-#include "io/charconv.h"
+#include "base/charconv.h"
 #include "io/digits.h"
 
 #include <math.h>

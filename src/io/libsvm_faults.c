@@ -1,7 +1,7 @@
 #include "io/libsvm_faults.h"
 
+#include "base/charconv.h"
 #include "data/dataset.h"
-#include "io/charconv.h"
 #include "io/digits.h"
 #include "io/tokens.h"
 

@@ -1,6 +1,6 @@
 #include "io/parse_number.h"
 
-#include "io/charconv.h"
+#include "base/charconv.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "io/tokens.h"
 
-#include "io/charconv.h"
+#include "base/charconv.h"
 #include "io/digits.h"
 
 #include <math.h>

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "base/vector_level.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,12 +13,9 @@ enum { SWEEP_GRAIN = 1 << 13 }; /* elements that pay for waking a thread */
 
 static const cpu_kernels *best_kernels(void) {
 #ifdef __x86_64__
-  const char *cap = getenv("TREADLE_VECTOR_LEVEL");
-  bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && !(cap && strcmp(cap, "plain") == 0);
-  bool avx512 = avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-                __builtin_cpu_supports("avx512dq") && !(cap && strcmp(cap, "avx2") == 0);
-  if (avx512) return &kernels_avx512;
-  if (avx2) return &kernels_avx2;
+  vector_level level = vector_level_best();
+  if (level == VECTOR_AVX512) return &kernels_avx512;
+  if (level == VECTOR_AVX2) return &kernels_avx2;
 #endif
   return &kernels_plain;
 }

@@ -1,6 +1,6 @@
 /* The standard library's conversions, for the numbers that the fast paths leave. Exact and locale-free. */
-#ifndef TREADLE_IO_CHARCONV_H
-#define TREADLE_IO_CHARCONV_H
+#ifndef TREADLE_BASE_CHARCONV_H
+#define TREADLE_BASE_CHARCONV_H
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,4 +1,4 @@
-#include "io/charconv.h"
+#include "base/charconv.h"
 
 #include <charconv>
 #include <clocale>
