@@ -1,4 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c io/*.c backend/*.c backend/cpu/*.c linalg/*.c train/*.c)
+file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c formula/*.c io/*.c
+  backend/*.c backend/cpu/*.c linalg/*.c train/*.c)
 set(dependencies OpenMP::OpenMP_C Threads::Threads m)
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/*.cu)
@@ -13,13 +14,17 @@ endif()
 set(levels backend/cpu/level_plain.c backend/cpu/level_avx2.c backend/cpu/level_avx512.c)
 set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -O2 -funroll-loops
   -ffp-contract=fast -fno-math-errno -fno-trapping-math)
+# Formulas round each operation by itself, so that arithmetic has the same bits at every level and keeps to its bounds.
+set(formula_levels formula/level_plain.c formula/level_avx2.c formula/level_avx512.c)
+set_property(SOURCE ${formula_levels} PROPERTY COMPILE_OPTIONS -fno-math-errno -fno-trapping-math)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_property(SOURCE backend/cpu/level_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
-  set_property(SOURCE backend/cpu/level_avx512.c APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mavx512dq -mfma)
+  set_property(SOURCE backend/cpu/level_avx2.c formula/level_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
+  set_property(SOURCE backend/cpu/level_avx512.c formula/level_avx512.c
+    APPEND PROPERTY COMPILE_OPTIONS -mavx512f -mavx512vl -mavx512dq -mfma)
   include(CheckLibraryExists)
   check_library_exists(mvec _ZGVdN4v_exp "" TREADLE_HAS_LIBMVEC)
   if(TREADLE_HAS_LIBMVEC AND CMAKE_C_COMPILER_ID STREQUAL GNU)
-    set_property(SOURCE ${levels} PROPERTY COMPILE_DEFINITIONS TREADLE_HAS_LIBMVEC)
+    set_property(SOURCE ${levels} ${formula_levels} PROPERTY COMPILE_DEFINITIONS TREADLE_HAS_LIBMVEC)
     list(APPEND dependencies mvec)
   endif()
 else()

@@ -1,0 +1,41 @@
+/* What the values in operations.inc need besides the C library. */
+#ifndef TREADLE_FORMULA_ARITHMETIC_H
+#define TREADLE_FORMULA_ARITHMETIC_H
+
+#include "base/integers.h"
+
+#include <math.h>
+#include <stdbool.h>
+
+enum { MOST_BESSEL_ORDER = 1000 }; /* the time for one value grows with the order */
+
+/* For the operations to which C gives a value at NaN. */
+PORTABLE double strict(double a, double b, double value) { return isunordered(a, b) ? NAN : value; }
+
+PORTABLE double lesser(double a, double b) { return strict(a, b, a < b ? a : b); }
+PORTABLE double greater(double a, double b) { return strict(a, b, a > b ? a : b); }
+PORTABLE double sign_of(double a) { return strict(a, a, (a > 0 ? 1.0 : 0.0) - (a < 0 ? 1.0 : 0.0)); }
+
+PORTABLE double choose(double condition, double then, double otherwise) {
+  return strict(condition, condition, condition != 0 ? then : otherwise);
+}
+
+/* Has the sign of b, so that it is periodic in a. */
+PORTABLE double modulo(double a, double b) {
+  double rest = fmod(a, b);
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+/* lgamma() writes to a global variable. */
+PORTABLE double log_gamma(double a) {
+  int sign = 0;
+  return lgamma_r(a, &sign);
+}
+
+PORTABLE bool is_bessel_order(double order) {
+  return order >= 0 && order <= MOST_BESSEL_ORDER && order == floor(order);
+}
+PORTABLE double bessel_j(double order, double x) { return is_bessel_order(order) ? jn((int)order, x) : NAN; }
+PORTABLE double bessel_y(double order, double x) { return is_bessel_order(order) ? yn((int)order, x) : NAN; }
+
+#endif

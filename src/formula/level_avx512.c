@@ -1,0 +1,2 @@
+#define LEVEL_TABLE formula_kernels_avx512
+#include "formula/level.inc"
