@@ -5,6 +5,7 @@ list(FILTER support EXCLUDE REGEX "/test_[^/]*$")
 
 add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC treadle_internal)
+target_compile_definitions(test_support PUBLIC DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
 foreach(source ${programs})
   get_filename_component(name ${source} NAME_WE)
