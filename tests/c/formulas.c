@@ -98,22 +98,34 @@ static double form_value(int form, double a, double b, double c) {
   return form < EXACT_FORMS ? (double[]){EXACT(VALUE)}[form] : (double[]){ROUNDED(VALUE)}[form - EXACT_FORMS];
 }
 
-static bool is_pole(const char *text, double a, double b) {
-  if (strchr(text, '/')) return b == 0;
-  return a == 0 &&
-         (strstr(text, "^-") || strstr(text, "*-") || !strcmp(text, "gamma(A)") || (strstr(text, "^B") && b < 0));
-}
-
-double reference_value(const sample_formula *sample, const double inputs[3], bool *at_pole) {
+double reference_value(const sample_formula *sample, const double inputs[3]) {
   double values[COUNT(sample->terms)] = {inputs[0], inputs[1], inputs[2]};
-  *at_pole = false;
   for (int i = INPUTS; i < sample->count; i++) {
     const sample_term *term = &sample->terms[i];
     double a = values[term->operands[0]], b = values[term->operands[1]], c = values[term->operands[2]];
     values[i] = term->form == CONSTANT ? term->constant : form_value(term->form, a, b, c);
-    *at_pole |= term->form != CONSTANT && is_pole(FORMS[term->form], a, b);
   }
   return values[sample->count - 1];
+}
+
+/* As the library computes it: after rounded functions, the reference may differ on what is exactly zero. */
+static double term_value(sample_formula sample, int term, const double inputs[3]) {
+  sprintf(strrchr(sample.text, ';'), "; t%d", term);
+  test_formula f = open_formula(sample.text, inputs[2]);
+  double value = formula_at(f, inputs[0], inputs[1]);
+  close_formula(f);
+  return value;
+}
+
+bool meets_pole(const sample_formula *sample, const double inputs[3]) {
+  for (int i = INPUTS; i < sample->count; i++) {
+    const sample_term *term = &sample->terms[i];
+    const char *text = term->form == CONSTANT ? "" : FORMS[term->form];
+    bool divides = strchr(text, '/');
+    if (!divides && !strpbrk(text, "^*") && strcmp(text, "gamma(A)") != 0) continue;
+    if (term_value(*sample, term->operands[divides], inputs) == 0 && isinf(term_value(*sample, i, inputs))) return true;
+  }
+  return false;
 }
 
 static void write_text_of(sample_formula *sample) {

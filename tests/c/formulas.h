@@ -46,8 +46,10 @@ typedef struct {
 sample_formula single_form(int form);
 sample_formula random_formula(uint64_t *state, int forms);
 
-/* Sets *at_pole if a term divides by zero. */
-double reference_value(const sample_formula *sample, const double inputs[3], bool *at_pole);
+double reference_value(const sample_formula *sample, const double inputs[3]);
+
+/* Whether some term is infinite because an operand is zero, as 1/0 and gamma(0) are. */
+bool meets_pole(const sample_formula *sample, const double inputs[3]);
 
 /* Mostly of modest size, but often huge, tiny, infinite, or a value at which some function turns or ends. Never NaN. */
 double awkward_number(uint64_t *state);

@@ -33,13 +33,11 @@ static int check_boxes(const sample_formula *sample, uint64_t *state, int boxes)
     CHECK(!isnan(bounds.low) && !isnan(bounds.high));
     for (int k = 0; k < 12; k++) {
       double x = random_inside(state, box[0]), y = random_inside(state, box[1]), value = formula_at(f, x, y);
-      bool at_pole = false;
-      reference_value(sample, (double[]){x, y, p}, &at_pole);
-      if (!at_pole && !allows(bounds, value))
+      if (!allows(bounds, value) && !meets_pole(sample, (double[]){x, y, p}))
         check_fail(__FILE__, __LINE__, "%s at %a, %a, %a is %a, but over [%a, %a] x [%a, %a] it is bounded by [%a, %a]",
                    sample->text, x, y, p, value, box[0].low, box[0].high, box[1].low, box[1].high, bounds.low,
                    bounds.high);
-      telling += !at_pole && !isnan(value) && !is_unbounded(bounds);
+      telling += !isnan(value) && !is_unbounded(bounds);
     }
   }
   close_formula(f);

@@ -22,8 +22,7 @@ static void check_sample(const sample_formula *sample, uint64_t *state, double t
   test_formula f = open_formula(sample->text, p);
   formula_evaluate(f.evaluator, (const double *[]){x, y}, POINTS, values);
   for (int i = 0; i < POINTS; i++) {
-    bool at_pole = false;
-    double expected = reference_value(sample, (double[]){x[i], y[i], p}, &at_pole);
+    double expected = reference_value(sample, (double[]){x[i], y[i], p});
     if (!agrees(values[i], expected, tolerance))
       check_fail(__FILE__, __LINE__, "%s at %a, %a, %a is %a, not %a", sample->text, x[i], y[i], p, values[i],
                  expected);
@@ -48,7 +47,15 @@ static void exact_formulas_match_to_the_bit(void) {
   }
 }
 
+static void waves_stay_within_one(void) {
+  uint64_t state = 6;
+  test_formula f = open_formula("max(abs(cos(x)), abs(sin(x+pi/2)))", 0);
+  for (int round = 0; round < 100000; round++) CHECK(formula_at(f, random_double(&state, -50, -25), 0) <= 1);
+  close_formula(f);
+}
+
 static void values_at_each_level(void) {
+  at_each_level(waves_stay_within_one);
   at_each_level(each_form_matches);
   at_each_level(exact_formulas_match_to_the_bit);
 }
