@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 /* What CUDA adds to a process, and the part of that which comes before the first kernel. */
-#define GPU_EXTRA_SECONDS 0.3
+#define GPU_EXTRA_SECONDS 0.26
 #define GPU_START_SECONDS 0.2
 /* A pair of products on a matrix that is small for the GPU, which then waits on launches. */
 #define GPU_PAIR_SECONDS 1e-4
@@ -13,6 +13,8 @@
 #define SECONDS_AN_ENTRY 1.6e-9
 #define SECONDS_A_CELL 0.4e-9
 #define SECONDS_AN_ELEMENT 3e-9
+/* To store a wide matrix by columns, which few threads can share. */
+#define SECONDS_A_WIDE_COLUMN 1.7e-7
 #define FURTHER_COLUMN_SHARE 0.2 /* of the first column's cost, since the matrix is read once for all */
 #define THREAD_EXPONENT 0.75     /* threads share the memory's bandwidth: 16 do the work of 8 */
 
@@ -33,7 +35,9 @@ static double cpu_pair_seconds(const job_size *size, int threads, int width) {
 static int easy_pairs(const job_size *size) { return size->dense ? EASY_DENSE_PAIRS : EASY_SPARSE_PAIRS; }
 
 static bool gpu_pays(const job_size *size, int threads, int width) {
-  return easy_pairs(size) * (cpu_pair_seconds(size, threads, width) - GPU_PAIR_SECONDS) > GPU_EXTRA_SECONDS;
+  double storing_seconds = size->columns > WIDE_RATIO * size->rows ? size->columns * SECONDS_A_WIDE_COLUMN : 0;
+  return storing_seconds + easy_pairs(size) * (cpu_pair_seconds(size, threads, width) - GPU_PAIR_SECONDS) >
+         GPU_EXTRA_SECONDS;
 }
 
 void treadle_train_warm_up(treadle_context *context, int64_t text_bytes) {

@@ -40,8 +40,8 @@ static outcome fit(const char *device, const matrix_recipe *recipe) {
 }
 
 static const matrix_recipe SMALL = {200, 50, 0.1, VALUES_ONES, -1, .zipf = true};
-static const matrix_recipe HARD = {30000, 5000, 0.008, VALUES_ONES, -1, .zipf = true};
-static const matrix_recipe MANY_CLASSES = {8000, 1000, 0.01, VALUES_ONES, 1, .zipf = true, .more_classes = 18};
+static const matrix_recipe HARD = {60000, 30000, 0.0015, VALUES_ONES, -1, .zipf = true};
+static const matrix_recipe MANY_CLASSES = {20000, 5000, 0.002, VALUES_ONES, 1, .zipf = true, .more_classes = 18};
 static const matrix_recipe LARGE = {250000, 60, 0.05, VALUES_ONES, -1, .more_classes = 18};
 
 static outcome fit_within(const char *bytes, const char *device, const matrix_recipe *recipe) {
@@ -80,7 +80,7 @@ static void a_long_fit_moves_to_the_gpu_at_the_same_point_every_time(void) {
 }
 
 static void short_of_gpu_memory_it_takes_fewer_classes_at_once(void) {
-  outcome narrow = fit_within("4000000", "gpu", &MANY_CLASSES), wide = fit("gpu", &MANY_CLASSES);
+  outcome narrow = fit_within("10000000", "gpu", &MANY_CLASSES), wide = fit("gpu", &MANY_CLASSES);
   CHECK(narrow.report.products > wide.report.products);
   check_same_optimum(narrow, wide);
 }

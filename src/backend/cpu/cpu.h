@@ -5,6 +5,9 @@
 #include "backend/backend.h"
 #include "treadle/devices.h"
 
+/* Storing by rows lets X'DXv read the matrix once, so it is kept until the matrix is this much wider than tall. */
+enum { WIDE_RATIO = 2 };
+
 typedef struct {
   backend base;
   const struct cpu_kernels *kernels;

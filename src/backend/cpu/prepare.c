@@ -7,10 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-  PREPARE_GRAIN = 1 << 16, /* entries that pay for waking a thread */
-  WIDE_RATIO = 2           /* storing by rows lets X'DXv read the matrix once, so it is kept until this much wider */
-};
+enum { PREPARE_GRAIN = 1 << 16 }; /* entries that pay for waking a thread */
 
 /* The rows are cut into parts, and each part counts its own entries in every column of the source. */
 typedef struct {
