@@ -6,7 +6,17 @@ file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/*.cu)
 if(TREADLE_HAS_CUDA)
   list(APPEND sources ${cuda_sources})
   list(FILTER sources EXCLUDE REGEX no_cuda.c)
-  list(APPEND dependencies CUDA::cudart_static)
+  list(APPEND dependencies CUDA::cudart_static ${CMAKE_DL_LIBS})
+
+  # The kernels that are compiled at run time, and whatever they include, travel inside the library as text.
+  set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/embedded.c)
+  file(GLOB_RECURSE embeddable CONFIGURE_DEPENDS base/* formula/* backend/* ../include/*)
+  list(FILTER embeddable INCLUDE REGEX "\\.(h|c|inc|cuh)$")
+  add_custom_command(OUTPUT ${embedded} DEPENDS ${embed} ${embeddable} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${embedded} -P ${embed})
+  list(APPEND sources ${embedded})
+  set_property(SOURCE backend/cuda/nvrtc.c PROPERTY COMPILE_DEFINITIONS TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 endif()
 
 # Only the CPU's kernels may fuse multiplies and adds: predictions must have LIBLINEAR's bits.

@@ -18,7 +18,8 @@ typedef struct {
 
 extern const integration_table cpu_integration;
 
-/* Starts the GPU and finds the compiler for formulas, or fails with the reason. */
+/* Starts the GPU, or fails with the reason. The compiler for formulas is sought only by an operation whose kernel is
+ * not in the cache, which fails with TREADLE_ERROR_DEVICE if there is none. */
 treadle_status gpu_open_integration(treadle_context *context, const integration_table **table);
 
 #endif

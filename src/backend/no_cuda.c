@@ -1,5 +1,6 @@
 /* Takes the place of cuda/ in a build without it. */
 #include "backend/gpu.h"
+#include "backend/integration.h"
 #include "backend/scorer.h"
 #include "base/error.h"
 
@@ -11,6 +12,11 @@ void gpu_start(treadle_context *context) { (void)context; }
 
 treadle_status gpu_open(treadle_context *context, backend **opened) {
   *opened = NULL;
+  return refuse(context);
+}
+
+treadle_status gpu_open_integration(treadle_context *context, const integration_table **table) {
+  *table = NULL;
   return refuse(context);
 }
 

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Marks a function in a header that both the C compiler and nvcc compile. */
+/* Marks a function in a header that both the C compiler and CUDA's compilers compile. */
 #ifdef __CUDACC__
 #define PORTABLE static __host__ __device__ __forceinline__
 #else

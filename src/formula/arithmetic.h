@@ -21,7 +21,7 @@ PORTABLE double choose(double condition, double then, double otherwise) {
 }
 
 /* A vector cosine can exceed 1 by a rounding, which would leave sqrt(1 - cos(x)) undefined. NaN passes through. */
-PORTABLE double within_unit(double a) { return fabs(a) > 1 ? copysign(1, a) : a; }
+PORTABLE double within_unit(double a) { return fabs(a) > 1 ? copysign(1.0, a) : a; }
 
 /* Has the sign of b, so that it is periodic in a. */
 PORTABLE double modulo(double a, double b) {
@@ -29,10 +29,14 @@ PORTABLE double modulo(double a, double b) {
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
-/* lgamma() writes to a global variable. */
+/* On the host, lgamma() writes to a global variable. */
 PORTABLE double log_gamma(double a) {
+#ifdef __CUDA_ARCH__
+  return lgamma(a);
+#else
   int sign = 0;
   return lgamma_r(a, &sign);
+#endif
 }
 
 PORTABLE bool is_bessel_order(double order) {

@@ -2,6 +2,7 @@
 #include "backend/cuda/link.h"
 
 #include "backend/cuda/launch.h"
+#include "backend/cuda/program.h"
 #include "base/memory.h"
 
 #include <stdio.h>
@@ -29,7 +30,9 @@ static int64_t limit_from_environment(const char *name) {
 }
 
 static cudaError_t create_lanes(gpu_link *gpu) {
-  cudaError_t error = cudaMallocHost((void **)&gpu->pinned, (size_t)gpu->lanes * 2 * STAGE_BYTES);
+  size_t lane_bytes = (size_t)gpu->lanes * 2 * STAGE_BYTES;
+  cudaError_t error = cudaMallocHost((void **)&gpu->pinned, lane_bytes + MAILBOX_BYTES);
+  if (!error) gpu->mailbox = gpu->pinned + lane_bytes;
   for (int i = 0; error == cudaSuccess && i < 2 * gpu->lanes; i++) {
     gpu->lane[i / 2].buffer[i % 2] = gpu->pinned + (ptrdiff_t)i * STAGE_BYTES;
     error = cudaEventCreateWithFlags(&gpu->lane[i / 2].vacated[i % 2], cudaEventDisableTiming);
@@ -37,14 +40,23 @@ static cudaError_t create_lanes(gpu_link *gpu) {
   return error;
 }
 
+static cudaError_t read_attributes(gpu_link *gpu) {
+  int shared_bytes = 0, major = 0, minor = 0, card = gpu->number;
+  cudaError_t error = cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, card);
+  if (!error) error = cudaDeviceGetAttribute(&gpu->multiprocessors, cudaDevAttrMultiProcessorCount, card);
+  if (!error) error = cudaDeviceGetAttribute(&gpu->double_slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, card);
+  if (!error) error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, card);
+  if (!error) error = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, card);
+  gpu->shared_bytes = (int)fmin(gpu->shared_bytes, SHARED_MEMORY_SHARE * shared_bytes);
+  gpu->architecture = 10 * major + minor;
+  return error;
+}
+
 /* It must not touch the context, which belongs to the caller's thread. */
 static void *start(void *link) {
   gpu_link *gpu = link;
   if (!card_select(gpu->number, gpu->problem, sizeof gpu->problem)) return NULL;
-  int shared_bytes = 0;
-  cudaError_t error = cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, gpu->number);
-  gpu->shared_bytes = (int)fmin(gpu->shared_bytes, SHARED_MEMORY_SHARE * shared_bytes);
-  if (!error) error = cudaDeviceGetAttribute(&gpu->multiprocessors, cudaDevAttrMultiProcessorCount, gpu->number);
+  cudaError_t error = read_attributes(gpu);
   if (!error) error = cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking);
   if (!error) error = create_lanes(gpu);
   if (!error) error = cudaMalloc((void **)&gpu->partial_sums, sizeof(sweep_sums) * MOST_SWEEP_BLOCKS * MOST_WIDTH);
@@ -62,6 +74,8 @@ static void release(gpu_link *gpu) {
   if (gpu->process == getpid() && gpu->stream) {
     for (int i = 0; i < 2 * gpu->lanes; i++)
       if (gpu->lane[i / 2].vacated[i % 2]) cudaEventDestroy(gpu->lane[i / 2].vacated[i % 2]);
+    gpu_unload_programs(gpu);
+    pool_release_all(&gpu->scratch_pool);
     cudaFree(gpu->partial_sums);
     cudaFreeHost(gpu->pinned);
     cudaStreamDestroy(gpu->stream);
@@ -80,7 +94,8 @@ void gpu_start(treadle_context *context) {
                     .shared_bytes = (int)greatest(LEAST_SHARED_BYTES, least(INT32_MAX, shared_limit)),
                     .lanes = (int)least(context->threads, MOST_COPY_LANES),
                     .limit_bytes = limit_from_environment("TREADLE_GPU_MEMORY_LIMIT"),
-                    .vectors = {gpu, NULL}};
+                    .vectors = {gpu, NULL},
+                    .scratch_pool = {gpu, NULL}};
   snprintf(gpu->base.name, sizeof gpu->base.name, "gpu:%d", gpu->number);
   context->gpu = gpu;
   context->release_gpu = release;

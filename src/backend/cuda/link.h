@@ -17,8 +17,16 @@ typedef struct {
   struct gpu_allocation *newest;
 } gpu_pool;
 
+/* A buffer that grows to the most that has been asked of it, losing its contents when it does. */
+typedef struct {
+  void *data;
+  int64_t bytes;
+} gpu_buffer;
+
 /* Pinning memory is slow, so copies pass through a few small pinned buffers: two for each thread that copies. */
 enum { STAGE_BYTES = 1 << 19, MOST_COPY_LANES = 12 };
+
+enum { MAILBOX_BYTES = 1 << 17, SCRATCH_SLOTS = 8 };
 
 typedef struct {
   char *buffer[2];
@@ -36,15 +44,22 @@ struct gpu_link {
   char problem[256]; /* why the card cannot be used; empty when it can */
 
   cudaStream_t stream;
+  int architecture; /* 90 for compute capability 9.0 */
   int multiprocessors;
-  int shared_bytes; /* that one block uses */
+  int double_slowdown; /* against float: 2 on a card made for computing, and 64 on a GeForce */
+  int shared_bytes;    /* that one block uses */
   char *pinned;
+  void *mailbox; /* MAILBOX_BYTES of host memory that kernels can write, which saves a small result its copy */
   int lanes;
   copy_lane lane[MOST_COPY_LANES];
 
   int64_t held_bytes, peak_bytes, limit_bytes;
   gpu_pool vectors;
   sweep_sums *partial_sums;
+
+  gpu_pool scratch_pool;
+  gpu_buffer scratch[SCRATCH_SLOTS];
+  struct gpu_program *programs;
 };
 
 extern const backend_table gpu_table;
@@ -63,12 +78,13 @@ treadle_status pool_take_bytes(gpu_pool *pool, int64_t bytes, void **memory);
 void pool_release(gpu_pool *pool, const void *memory);
 void pool_release_all(gpu_pool *pool);
 
-/* A buffer that grows to the most that has been asked of it, losing its contents when it does. */
-typedef struct {
-  void *data;
-  int64_t bytes;
-} gpu_buffer;
 treadle_status buffer_reserve(gpu_pool *pool, gpu_buffer *buffer, int64_t bytes);
+
+/* Device memory for the length of one operation, which gives each of its arrays a slot of its own. The link keeps it,
+ * so an operation that is called many times seldom allocates. */
+treadle_status scratch_take_bytes(gpu_link *gpu, int slot, int64_t bytes, void **memory);
+#define SCRATCH_TAKE(gpu, slot, pointer, count)                                                                        \
+  scratch_take_bytes(gpu, slot, (count) * (int64_t)sizeof *(pointer), (void **)&(pointer))
 
 /* The host's memory may be reused as soon as these return. */
 treadle_status gpu_upload(gpu_link *gpu, void *to, const void *from, int64_t bytes);

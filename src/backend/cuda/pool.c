@@ -53,3 +53,13 @@ treadle_status buffer_reserve(gpu_pool *pool, gpu_buffer *buffer, int64_t bytes)
   buffer->bytes = bytes;
   return pool_take_bytes(pool, bytes, &buffer->data);
 }
+
+treadle_status scratch_take_bytes(gpu_link *gpu, int slot, int64_t bytes, void **memory) {
+  gpu_buffer *buffer = &gpu->scratch[slot];
+  bool fits = buffer->data && bytes <= buffer->bytes;
+  /* Room to spare, so that a run of growing requests allocates only now and then. */
+  treadle_status status = fits ? TREADLE_OK : buffer_reserve(&gpu->scratch_pool, buffer, bytes + bytes / 2);
+  if (status == TREADLE_ERROR_DEVICE_MEMORY) status = buffer_reserve(&gpu->scratch_pool, buffer, bytes);
+  *memory = buffer->data;
+  return status;
+}

@@ -1,0 +1,2 @@
+/* NVRTC compiles C++, which has bool built in. */
+#pragma once

@@ -1,0 +1,14 @@
+/* The GPU's table for integration. Each operation finds its card in `context->gpu`, which is open by then. */
+#include "backend/cuda/integration.h"
+
+static const integration_table gpu_integration = {
+    .sum_grid = NULL,
+};
+
+treadle_status gpu_open_integration(treadle_context *context, const integration_table **table) {
+  backend *opened = NULL;
+  *table = NULL;
+  TRY(gpu_open(context, &opened));
+  *table = &gpu_integration;
+  return TREADLE_OK;
+}
