@@ -28,6 +28,9 @@ void integrand_release(integrand *f);
 /* Makes threads 0 to `threads` - 1 ready. It costs nothing when they are. */
 treadle_status integrand_prepare(treadle_context *context, integrand *f, int threads);
 
+/* The values must outlive their use. */
+void integrand_set_parameters(integrand *f, const double *parameters);
+
 /* As formula_evaluate(). False if the callback cancelled. */
 bool integrand_evaluate(const integrand *f, int thread, const double *const *variables, int64_t count, double *values);
 

@@ -18,7 +18,6 @@ typedef struct {
   int block;            /* its room in `blocks` */
   int next_spare;       /* while blocks are assigned, links the nodes whose blocks are free again */
   const double *values; /* at the current points: in its block, or for a variable in the caller's array */
-  double scalar;        /* its one value, if it does not vary */
   interval bounds;
 } node_state;
 
@@ -95,19 +94,27 @@ void formula_evaluator_destroy(formula_evaluator *evaluator) {
   free(evaluator);
 }
 
-static double scalar_value(const node *n, const node_state *states, const double *parameters) {
+/* `earlier` holds the values of the nodes before it. */
+static double scalar_value(const node *n, const double *earlier, const double *parameters) {
   if (n->kind == LEAF_CONSTANT) return n->constant;
   if (n->kind == LEAF_PARAMETER) return parameters[n->input];
   const int *at = n->operands;
-  return operation_value(n->kind, states[at[0]].scalar, states[at[1]].scalar, states[at[2]].scalar);
+  return operation_value(n->kind, earlier[at[0]], earlier[at[1]], earlier[at[2]]);
+}
+
+double formula_scalar(const formula *f, const double *parameters) {
+  double values[FORMULA_MOST_NODES], value = NAN;
+  for (int i = 0; i < f->node_count; i++) value = values[i] = scalar_value(&f->nodes[i], values, parameters);
+  return value;
 }
 
 void formula_set_parameters(formula_evaluator *evaluator, const double *parameters) {
   const formula *f = evaluator->source;
+  double scalars[FORMULA_MOST_NODES];
   for (int i = 0; i < f->node_count; i++) {
     if (f->nodes[i].varies) continue;
     node_state *state = &evaluator->states[i];
-    double value = state->scalar = scalar_value(&f->nodes[i], evaluator->states, parameters);
+    double value = scalars[i] = scalar_value(&f->nodes[i], scalars, parameters);
     state->bounds = point(value);
     if (state->block == NO_BLOCK) continue;
     for (int k = 0; k < BLOCK_POINTS; k++) evaluator->blocks[state->block][k] = value;

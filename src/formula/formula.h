@@ -51,6 +51,12 @@ void formula_destroy(formula *f);
 
 bool formula_uses_variable(const formula *f, int variable);
 
+/* The work of evaluating it at one point, in units of one addition. */
+double formula_cost(const formula *f);
+
+/* The value of a formula that uses no variable. */
+double formula_scalar(const formula *f, const double *parameters);
+
 /* The formula must outlive the evaluator. `parameters` may be NULL if it has none. */
 treadle_status formula_evaluator_create(treadle_context *context, const formula *f, const double *parameters,
                                         formula_evaluator **result);

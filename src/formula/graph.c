@@ -29,6 +29,12 @@ static uint64_t hash_of(const node *n) {
   return hash;
 }
 
+graph *graph_create(void) {
+  graph *g = allocate(1, sizeof *g);
+  if (g) memset(g, 0, offsetof(graph, nodes));
+  return g;
+}
+
 int graph_intern(graph *g, node wanted) {
   const size_t bucket_count = sizeof g->buckets / sizeof *g->buckets;
   size_t at = hash_of(&wanted) % bucket_count;
@@ -47,6 +53,22 @@ int graph_constant(graph *g, double value) { return graph_intern(g, (node){.kind
 
 int graph_input(graph *g, operation leaf, int input) {
   return graph_intern(g, (node){.kind = leaf, .input = input, .varies = leaf == LEAF_VARIABLE});
+}
+
+int graph_import(graph *g, const formula *f, const int *variables) {
+  uint16_t copies[FORMULA_MOST_NODES];
+  int copy = 0;
+  for (int i = 0; i < f->node_count; i++) {
+    const node *n = &f->nodes[i];
+    int operands[MOST_OPERANDS] = {0};
+    for (int k = 0; k < operand_count(n->kind); k++) operands[k] = copies[n->operands[k]];
+    if (n->kind == LEAF_VARIABLE)
+      copy = variables[n->input];
+    else
+      copy = operand_count(n->kind) ? graph_apply(g, n->kind, operands) : graph_intern(g, *n);
+    copies[i] = (uint16_t)copy;
+  }
+  return copy;
 }
 
 /* Numbers the nodes that `root` needs from 1, leaving the others 0, and returns their count. */
@@ -73,6 +95,9 @@ static formula *copy_needed(const graph *g, int root, int *numbers) {
 }
 
 treadle_status graph_finish(treadle_context *context, const graph *g, int root, formula **result) {
+  if (g->is_full)
+    return FAIL(context, TREADLE_ERROR_INPUT, "with its limits, the formula has over %d distinct terms",
+                FORMULA_MOST_NODES);
   int *numbers = allocate_zeroed(root + 1, sizeof *numbers);
   formula *f = numbers ? copy_needed(g, root, numbers) : NULL;
   free(numbers);
@@ -93,4 +118,19 @@ bool formula_uses_variable(const formula *f, int variable) {
   for (int i = 0; i < f->node_count; i++)
     if (f->nodes[i].kind == LEAF_VARIABLE && f->nodes[i].input == variable) return true;
   return false;
+}
+
+/* The table lists arithmetic, then vectorised functions, then those that run a value at a time. */
+static double cost_of(operation kind) {
+  if (kind == OPERATION_POWER || kind == OPERATION_MOD) return 30;
+  if (kind == OPERATION_DIVIDE || kind == OPERATION_SQRT) return 4;
+  if (kind < OPERATION_SQRT) return 1;
+  return kind < OPERATION_GAMMA ? 10 : 200;
+}
+
+double formula_cost(const formula *f) {
+  double cost = 0;
+  for (int i = 0; i < f->node_count; i++)
+    if (f->nodes[i].varies && operand_count(f->nodes[i].kind)) cost += cost_of(f->nodes[i].kind);
+  return cost;
 }

@@ -39,6 +39,9 @@ typedef struct {
   node nodes[FORMULA_MOST_NODES];
 } graph;
 
+/* An empty graph, or NULL if memory ran out. */
+graph *graph_create(void);
+
 /* Each returns the index of a node, which is an old one if it can be. */
 int graph_constant(graph *g, double value);
 int graph_input(graph *g, operation leaf, int input);
@@ -53,7 +56,10 @@ static inline int graph_binary(graph *g, operation kind, int a, int b) {
   return graph_apply(g, kind, (int[MOST_OPERANDS]){a, b});
 }
 
-/* The formula whose result is node `root`. */
+/* Adds the formula `f`, with node variables[v] in the place of each variable v. */
+int graph_import(graph *g, const formula *f, const int *variables);
+
+/* The formula whose result is node `root`. Fails if the graph is full. */
 treadle_status graph_finish(treadle_context *context, const graph *g, int root, formula **result);
 
 /* Fills in the formula's switches. False if memory ran out. In switches.c. */

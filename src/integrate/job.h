@@ -33,7 +33,8 @@ typedef struct {
   double lower[TREADLE_MOST_DIMENSIONS], upper[TREADLE_MOST_DIMENSIONS];
 } domain;
 
-treadle_status job_start(treadle_context *context, const treadle_integrate_options *options, job *work);
+/* `options` have their defaults filled in. No device is touched until there is work for it. */
+job job_start(treadle_context *context, const treadle_integrate_options *options);
 
 /* The error allowed to an integral of this value. */
 double job_tolerance(const job *work, double value);
@@ -44,6 +45,9 @@ bool job_can_afford(const job *work, int64_t evaluations, treadle_verdict *verdi
 /* What one thread of a CPU takes for so many evaluations, estimated from the formula and never from a clock. */
 double job_cost_seconds(const integrand *f, double evaluations);
 
+/* Moves the job to the GPU, unless `auto` finds that it cannot be used. */
+treadle_status job_move_to_gpu(job *work);
+
 /* Says that so many evaluations are sure to come, which may move the job to the GPU. */
 treadle_status job_expect(job *work, const integrand *f, double evaluations);
 
@@ -51,7 +55,7 @@ treadle_status job_expect(job *work, const integrand *f, double evaluations);
 treadle_status job_begin_step(job *work, integrand *f, int64_t evaluations);
 
 /* After an operation gave `status`: whether to repeat it, on the CPU. If so, the user is told. */
-bool job_falls_back(job *work, integrand *f, treadle_status *status);
+bool job_falls_back(job *work, treadle_status status);
 
 /* Runs an operation of integration_table, and returns from the calling function if it fails. */
 #define JOB_RUN(work, operation, f, evaluations, task)                                                                 \
@@ -59,11 +63,11 @@ bool job_falls_back(job *work, integrand *f, treadle_status *status);
     treadle_status ran = job_begin_step(work, f, evaluations);                                                         \
     if (ran != TREADLE_OK) return ran;                                                                                 \
     do ran = (work)->table->operation((work)->context, (work)->threads, f, task);                                      \
-    while (job_falls_back(work, f, &ran));                                                                             \
+    while (job_falls_back(work, ran));                                                                             \
     if (ran != TREADLE_OK) return ran;                                                                                 \
   } while (0)
 
-/* Sets the cause, and the place from a point of the integrand's box. */
+/* Sets the cause, and the place from a point of the integrand's box, which may be NULL. */
 void finding_blame(finding *found, treadle_verdict verdict, const char *cause, const integrand *f, const double *point);
 
 #endif

@@ -1,0 +1,5 @@
+#include "backend/integration.h"
+
+const integration_table cpu_integration = {
+    .assess_regions = NULL,
+};
