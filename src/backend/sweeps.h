@@ -63,11 +63,11 @@ typedef struct {
   int64_t offset;
 } sweep_column;
 
-PORTABLE sweep_column sweep_column_of(const sweep *job, int column) {
-  double factor = job->factor[column];
-  if (job->numerator) factor = job->numerator[column].first / job->denominator[column].first;
-  int64_t stride = job->kind < SWEEP_GRADIENT ? job->vector.score.stride : job->vector.weight.stride;
-  sweep_column view = {job->vector, job->target[column], factor, column * stride};
+PORTABLE sweep_column sweep_column_of(const sweep *task, int column) {
+  double factor = task->factor[column];
+  if (task->numerator) factor = task->numerator[column].first / task->denominator[column].first;
+  int64_t stride = task->kind < SWEEP_GRADIENT ? task->vector.score.stride : task->vector.weight.stride;
+  sweep_column view = {task->vector, task->target[column], factor, column * stride};
   return view;
 }
 
