@@ -162,7 +162,7 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
   return status;
 }
 
-void problem_release(train_problem *problem) {
+void train_problem_release(train_problem *problem) {
   free(problem->labels);
   free(problem->fits);
   treadle_model_destroy(problem->model);

@@ -42,7 +42,7 @@ treadle_status train_options_take(treadle_context *context, const treadle_train_
 /* After a failure too, release the problem. */
 treadle_status problem_create(treadle_context *context, const treadle_dataset *data,
                               const treadle_train_options *options, train_problem *problem);
-void problem_release(train_problem *problem);
+void train_problem_release(train_problem *problem);
 
 /* The squared gradient at which a column may stop. Half the squared gradient is its duality gap. */
 static inline double fit_gradient_goal(const column_fit *fit) {

@@ -124,6 +124,6 @@ treadle_status treadle_train(treadle_context *context, const treadle_dataset *da
     job.problem.model = NULL;
     copy_versioned(report, &job.report);
   }
-  problem_release(&job.problem);
+  train_problem_release(&job.problem);
   return status;
 }
