@@ -4,7 +4,8 @@
 #include <clocale>
 #include <cstdlib>
 
-static bool may_be_in_number(char byte) { return byte >= '+' && byte <= 'z'; }
+/* Not a table's separators, or each of its cells would be scanned to the end of the line. */
+static bool may_be_in_number(char byte) { return byte >= '+' && byte <= 'z' && byte != ',' && byte != ';'; }
 
 /* from_chars() takes neither "+" nor "0x", and does not say whether a number out of range is huge or tiny. */
 static const char *parse_with_c_library(const char *text, double *value) {
@@ -27,3 +28,5 @@ const char *parse_any_number(const char *text, double *value) {
 char *format_any_number(char *text, int room, double value, int precision) {
   return std::to_chars(text, text + room, value, std::chars_format::general, precision).ptr;
 }
+
+char *format_shortest_number(char *text, int room, double value) { return std::to_chars(text, text + room, value).ptr; }

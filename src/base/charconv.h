@@ -13,6 +13,9 @@ const char *parse_any_number(const char *text, double *value);
 /* Writes "%.*g" into at most `room` bytes, and returns the end. */
 char *format_any_number(char *text, int room, double value, int precision);
 
+/* Likewise, with the fewest characters that read back as `value`. */
+char *format_shortest_number(char *text, int room, double value);
+
 #ifdef __cplusplus
 }
 #endif

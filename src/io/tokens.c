@@ -32,7 +32,8 @@ quotation quote(token word) {
 const char *number_fault(token word) {
   double value = 0;
   const char *end = parse_any_number(word.begin, &value);
-  if (end && *end == ',' && is_digit(end[1])) return "has a comma in a number (write 1234.5, not 1234,5 or 1,234.5)";
+  if (end && end < word.end && *end == ',' && is_digit(end[1]))
+    return "has a comma in a number (write 1234.5, not 1234,5 or 1,234.5)";
   if (end != word.end) return "is not a number";
   if (isnan(value)) return "is NaN";
   if (isinf(value)) return token_find(word, 'n') || token_find(word, 'N') ? "is infinite" : "is too large for a double";

@@ -1,0 +1,88 @@
+#include "io/table_parse.h"
+
+#include "base/charconv.h"
+#include "io/cells.h"
+#include "io/parse_number.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* NaN and infinity count, so that a first row with one is not lost as a header. */
+static bool is_number(token cell) {
+  double value = 0;
+  return !token_is_empty(cell) && parse_any_number(cell.begin, &value) == cell.end;
+}
+
+/* Neither a misspelt number nor a missing one. */
+static bool is_name(token cell) {
+  static const char *const MISSING[] = {"", "NA", "N/A", "n/a", "null", "NULL", "None"};
+  for (size_t i = 0; i < sizeof MISSING / sizeof *MISSING; i++)
+    if (token_equals(cell, MISSING[i])) return false;
+  const char UNICODE_MINUS[] = "\xE2\x88\x92";
+  return !strchr("0123456789+-.#", *cell.begin) && strncmp(cell.begin, UNICODE_MINUS, strlen(UNICODE_MINUS)) != 0;
+}
+
+table_layout table_layout_of(const char *line, int64_t line_number) {
+  table_layout layout = {.separator = line_separator(line), .columns = 1, .first_line = line_number};
+  cell_cursor cursor = {.next = line, .separator = layout.separator};
+  bool has_number = false, has_name = false;
+  token cell;
+  for (int64_t count = 1; cell_take(&cursor, &cell); count++) {
+    if (!token_is_empty(cell)) layout.columns = count;
+    has_number |= is_number(cell);
+    has_name |= is_name(cell);
+  }
+  layout.has_header = has_name && !has_number && !cursor.fault;
+  return layout;
+}
+
+static bool note_bad_cell(table_piece *rows, int64_t line, int column, token cell) {
+  if (rows->is_spoilt.bytes[column]) return true;
+  rows->is_spoilt.bytes[column] = true;
+  const char *fault = token_is_empty(cell) ? "is empty" : number_fault(cell);
+  bad_cell bad = {line, column, fault ? fault : "is not a number", quote(cell)};
+  return buffer_append(&rows->bad_cells, &bad, sizeof bad);
+}
+
+static bool refuse_length(const table_layout *layout, int64_t cells, piece_outcome *outcome) {
+  return refuse_line(outcome, "it has %" PRId64 " cell%s, but line %" PRId64 " has %" PRId64 "%s", cells,
+                     cells == 1 ? "" : "s", layout->first_line, layout->columns,
+                     layout->has_header ? " (if that is a title, start it with #)" : "");
+}
+
+static bool parse_row(const table_layout *layout, const char *line, table_piece *rows, piece_outcome *outcome) {
+  int64_t row_bytes = layout->columns * (int64_t)sizeof(double), taken = 0, cells = 0;
+  if (!buffer_reserve(&rows->numbers, row_bytes)) return run_out_of_memory(outcome);
+  double *row = (double *)buffer_end(&rows->numbers);
+  cell_cursor cursor = {.next = line, .separator = layout->separator};
+  for (token cell; cell_take(&cursor, &cell); taken++) {
+    bool is_extra = taken >= layout->columns;
+    if (!is_extra || !token_is_empty(cell)) cells = taken + 1;
+    if (is_extra || (!token_is_empty(cell) && parse_number_before(cell.begin, cell.end, &row[taken]))) continue;
+    row[taken] = NAN;
+    if (!note_bad_cell(rows, outcome->lines, (int)taken, cell)) return run_out_of_memory(outcome);
+  }
+  if (cursor.fault) return refuse_line(outcome, "column %" PRId64 ": %s", taken + 1, cursor.fault);
+  if (cells != layout->columns) return refuse_length(layout, cells, outcome);
+  if (!buffer_append(&rows->lines, &outcome->lines, sizeof outcome->lines)) return run_out_of_memory(outcome);
+  rows->numbers.length += row_bytes;
+  return true;
+}
+
+void table_parse(const table_layout *layout, const text_piece *text, table_piece *rows, piece_outcome *outcome) {
+  rows->numbers.length = rows->lines.length = rows->bad_cells.length = 0;
+  outcome->out_of_memory = !buffer_reserve(&rows->is_spoilt, layout->columns);
+  if (outcome->out_of_memory) return;
+  memset(rows->is_spoilt.bytes, false, (size_t)layout->columns);
+  for (const char *line = text->begin; line < text->end; line = (const char *)rawmemchr(line, '\n') + 1) {
+    outcome->lines++;
+    if (line_has_cells(line) && !parse_row(layout, line, rows, outcome)) return;
+  }
+}
+
+void table_piece_release(table_piece *rows) {
+  buffer_release(&rows->numbers);
+  buffer_release(&rows->lines);
+  buffer_release(&rows->bad_cells);
+  buffer_release(&rows->is_spoilt);
+}

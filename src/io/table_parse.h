@@ -1,0 +1,38 @@
+/* Lines of a table to numbers. Any thread may call these. */
+#ifndef TREADLE_IO_TABLE_PARSE_H
+#define TREADLE_IO_TABLE_PARSE_H
+
+#include "io/text_scan.h"
+#include "io/tokens.h"
+
+/* What the first line with cells decides for the whole file. */
+typedef struct {
+  char separator;
+  int64_t columns; /* up to its last cell that is not empty */
+  bool has_header;
+  int64_t first_line;
+} table_layout;
+
+table_layout table_layout_of(const char *line, int64_t line_number);
+
+/* A cell that is not a finite number. */
+typedef struct {
+  int64_t line;
+  int column;
+  const char *fault;
+  quotation text;
+} bad_cell;
+
+/* Starts as zeros. Its lines count from 1 at the start of the piece. */
+typedef struct {
+  OWN_CACHE_LINE buffer numbers; /* doubles, row after row; NaN for a bad cell */
+  buffer lines;                  /* an int64_t a row */
+  buffer bad_cells;              /* the first of each column that has one */
+  buffer is_spoilt;              /* a bool a column: whether it has one */
+} table_piece;
+
+/* Replaces what `rows` held. */
+void table_parse(const table_layout *layout, const text_piece *text, table_piece *rows, piece_outcome *outcome);
+void table_piece_release(table_piece *rows);
+
+#endif

@@ -1,0 +1,114 @@
+/* Columns to CSV. All threads format runs of rows, while the calling one also writes them in order. */
+#include "base/charconv.h"
+#include "base/error.h"
+#include "base/threads.h"
+#include "io/buffer.h"
+#include "io/format_number.h"
+#include "io/output_file.h"
+#include "io/pipeline.h"
+#include "treadle/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* About 150 kB of text: long enough for one write(), and still in cache when that comes. */
+enum { RUN_CELLS = 8192 };
+
+typedef struct {
+  OWN_CACHE_LINE buffer text;
+  bool fits;
+} formatted_run;
+
+typedef struct {
+  const treadle_column *columns;
+  int count;
+  int64_t rows, run_rows;
+  output_file output;
+  formatted_run *slots;
+} table_writer;
+
+/* Quotes what a reader would otherwise split, trim, skip, or take for a comment. */
+static bool append_word(buffer *text, const char *word) {
+  size_t plain = strcspn(word, ",;\"# \t\r\n");
+  if (plain > 0 && !word[plain]) return buffer_append(text, word, (int64_t)plain);
+  bool fits = buffer_append(text, "\"", 1);
+  for (; fits && *word; word++) fits = buffer_append(text, word, 1) && (*word != '"' || buffer_append(text, word, 1));
+  return fits && buffer_append(text, "\"", 1);
+}
+
+static bool append_cell(buffer *text, const treadle_column *column, int64_t row) {
+  const char *cell = (const char *)column->cells + (size_t)row * column->stride;
+  if (column->word_for) {
+    int code = 0;
+    memcpy(&code, cell, sizeof code);
+    return append_word(text, column->word_for(code));
+  }
+  double number = 0;
+  memcpy(&number, cell, sizeof number);
+  if (isnan(number)) return append_word(text, "nan"); /* its sign means nothing, and differs between devices */
+  if (!buffer_reserve(text, NUMBER_BYTES)) return false;
+  text->length = format_shortest_number(buffer_end(text), NUMBER_BYTES, number) - text->bytes;
+  return true;
+}
+
+static bool end_cell(buffer *text, bool is_last) { return buffer_append(text, is_last ? "\n" : ",", 1); }
+
+static treadle_status write_header(table_writer *writer) {
+  buffer text = {0};
+  bool fits = true;
+  for (int i = 0; fits && i < writer->count; i++)
+    fits = append_word(&text, writer->columns[i].name) && end_cell(&text, i + 1 == writer->count);
+  treadle_status status =
+      fits ? output_write(&writer->output, text.bytes, text.length) : OUT_OF_MEMORY(writer->output.context);
+  buffer_release(&text);
+  return status;
+}
+
+static bool claim_run(void *job, const pipeline_task *task) {
+  const table_writer *writer = job;
+  return task->number * writer->run_rows < writer->rows;
+}
+
+static void format_run(void *job, const pipeline_task *task) {
+  const table_writer *writer = job;
+  formatted_run *run = &writer->slots[task->slot];
+  int64_t first = task->number * writer->run_rows, end = least(first + writer->run_rows, writer->rows);
+  run->text.length = 0;
+  run->fits = true;
+  for (int64_t row = first; row < end; row++)
+    for (int i = 0; run->fits && i < writer->count; i++)
+      run->fits = append_cell(&run->text, &writer->columns[i], row) && end_cell(&run->text, i + 1 == writer->count);
+}
+
+static treadle_status write_run(void *job, int64_t number, int slot) {
+  table_writer *writer = job;
+  const formatted_run *run = &writer->slots[slot];
+  if (!run->fits) return OUT_OF_MEMORY(writer->output.context);
+  TRY(output_write(&writer->output, run->text.bytes, run->text.length));
+  int64_t done = least((number + 1) * writer->run_rows, writer->rows);
+  return report_progress(writer->output.context, "write", (double)done / (double)writer->rows);
+}
+
+static treadle_status write_rows(treadle_context *context, table_writer *writer) {
+  int threads = threads_for(context->threads, writer->rows, 2 * writer->run_rows), slots = pipeline_slots(threads);
+  writer->slots = pipeline_allocate(slots, sizeof *writer->slots);
+  if (!writer->slots) return OUT_OF_MEMORY(context);
+  const pipeline_stages stages = {writer, claim_run, format_run, write_run};
+  treadle_status status = pipeline_run(context, threads, &stages);
+  for (int slot = 0; slot < slots; slot++) buffer_release(&writer->slots[slot].text);
+  free(writer->slots);
+  return status;
+}
+
+treadle_status treadle_table_write(treadle_context *context, const treadle_column *columns, int count, int64_t rows,
+                                   const char *path) {
+  if (count < 1 || rows < 0) return FAIL(context, TREADLE_ERROR_ARGUMENT, "a table needs columns, and 0 rows or more");
+  for (int i = 0; i < count; i++)
+    if (!columns[i].name || (rows > 0 && !columns[i].cells))
+      return FAIL(context, TREADLE_ERROR_ARGUMENT, "column %d of the table lacks its name or its cells", i);
+  table_writer writer = {.columns = columns, .count = count, .rows = rows, .run_rows = divide_up(RUN_CELLS, count)};
+  TRY(output_open(context, path, &writer.output));
+  treadle_status status = write_header(&writer);
+  if (status == TREADLE_OK) status = write_rows(context, &writer);
+  return output_finish(&writer.output, status);
+}
