@@ -1,4 +1,4 @@
-/* Treadle: linear models on a GPU or a CPU. This header includes the whole API. */
+/* Treadle: linear models and integrals on a GPU or a CPU. This header includes the whole API. */
 #ifndef TREADLE_TREADLE_H
 #define TREADLE_TREADLE_H
 
@@ -8,7 +8,9 @@
 #include "treadle/integrate.h"
 #include "treadle/model.h"
 #include "treadle/predict.h"
+#include "treadle/samples.h"
 #include "treadle/status.h"
+#include "treadle/table.h"
 #include "treadle/train.h"
 
 #endif
