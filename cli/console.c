@@ -13,13 +13,17 @@
 /* exit() would wait for CUDA: to shut down, or to finish a start that the job turned out not to need. */
 static _Noreturn void end_at_once(int status) { _exit(status); }
 
-void fail(const char *format, ...) {
+static void print_message(const char *format, va_list arguments) {
   progress_erase();
-  va_list arguments;
-  va_start(arguments, format);
   fputs("treadle: ", stderr);
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);
+}
+
+void fail(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  print_message(format, arguments);
   va_end(arguments);
   end_at_once(EXIT_FAILURE);
 }
@@ -30,8 +34,12 @@ void require(const treadle_context *context, treadle_status status) {
   if (status != TREADLE_OK) fail("%s", treadle_context_message(context));
 }
 
-void finish(void) {
+static void flush_results(void) {
   if (fflush(stdout) != 0 || ferror(stdout)) fail("cannot write to standard output: %s", strerror(errno));
+}
+
+void finish(void) {
+  flush_results();
   end_at_once(EXIT_SUCCESS);
 }
 
@@ -43,6 +51,22 @@ void finish_with(const char *text) {
 void finish_with_version(void) {
   printf("treadle %s\n", treadle_version());
   finish();
+}
+
+void finish_out_of_tolerance(const char *format, ...) {
+  enum { EXIT_OUT_OF_TOLERANCE = 3 };
+  flush_results();
+  va_list arguments;
+  va_start(arguments, format);
+  print_message(format, arguments);
+  va_end(arguments);
+  end_at_once(EXIT_OUT_OF_TOLERANCE);
+}
+
+void *require_memory(int64_t count, size_t item_bytes) {
+  void *memory = calloc(count > 0 ? (size_t)count : 1, item_bytes);
+  if (!memory) fail("out of memory");
+  return memory;
 }
 
 static void show_notice(void *user, treadle_notice_level level, const char *text) {

@@ -4,6 +4,9 @@
 
 #include "treadle/context.h"
 
+#include <stddef.h>
+#include <stdint.h>
+
 /* Prints one line and ends with status 1. */
 _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
@@ -14,6 +17,12 @@ void require(const treadle_context *context, treadle_status status);
 _Noreturn void finish(void);
 _Noreturn void finish_with(const char *text);
 _Noreturn void finish_with_version(void);
+
+/* Likewise, but with status 3, and says why on standard error. */
+_Noreturn void finish_out_of_tolerance(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Zeroed memory, or a failure. */
+void *require_memory(int64_t count, size_t item_bytes);
 
 void show_notices(treadle_context *context);
 

@@ -6,30 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void start_value(json_writer *json, const char *key) {
-  if (json->needs_comma) fputs(", ", stdout);
-  if (key) printf("\"%s\": ", key);
-  json->needs_comma = true;
-}
-
-static void open_bracket(json_writer *json, const char *key, char bracket) {
-  start_value(json, key);
-  putchar(bracket);
-  json->depth++;
-  json->needs_comma = false;
-}
-
-static void close_bracket(json_writer *json, char bracket) {
-  putchar(bracket);
-  json->needs_comma = true;
-  if (--json->depth == 0) putchar('\n');
-}
-
-void json_open_object(json_writer *json, const char *key) { open_bracket(json, key, '{'); }
-void json_close_object(json_writer *json) { close_bracket(json, '}'); }
-void json_open_array(json_writer *json, const char *key) { open_bracket(json, key, '['); }
-void json_close_array(json_writer *json) { close_bracket(json, ']'); }
-
 /* The length of the UTF-8 character at `bytes`, or 0 if it is cut short, overlong, a surrogate or beyond Unicode. */
 static int character_length(const unsigned char *bytes) {
   static const uint32_t least_code[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
@@ -59,25 +35,60 @@ static int print_character(const unsigned char *bytes) {
   return length ? length : 1;
 }
 
+static void print_string(const char *text) {
+  putchar('"');
+  while (*text) text += print_character((const unsigned char *)text);
+  putchar('"');
+}
+
+static void start_value(json_writer *json, const char *key) {
+  if (json->needs_comma) fputs(", ", stdout);
+  if (key) {
+    print_string(key);
+    fputs(": ", stdout);
+  }
+  json->needs_comma = true;
+}
+
+static void open_bracket(json_writer *json, const char *key, char bracket) {
+  start_value(json, key);
+  putchar(bracket);
+  json->depth++;
+  json->needs_comma = false;
+}
+
+static void close_bracket(json_writer *json, char bracket) {
+  putchar(bracket);
+  json->needs_comma = true;
+  if (--json->depth == 0) putchar('\n');
+}
+
+void json_open_object(json_writer *json, const char *key) { open_bracket(json, key, '{'); }
+void json_close_object(json_writer *json) { close_bracket(json, '}'); }
+void json_open_array(json_writer *json, const char *key) { open_bracket(json, key, '['); }
+void json_close_array(json_writer *json) { close_bracket(json, ']'); }
+
 static void json_word(json_writer *json, const char *key, const char *word) {
   start_value(json, key);
   fputs(word, stdout);
 }
 
 void json_text(json_writer *json, const char *key, const char *text) {
-  json_word(json, key, text ? "\"" : "null");
-  if (!text) return;
-  while (*text) text += print_character((const unsigned char *)text);
-  putchar('"');
+  json_word(json, key, text ? "" : "null");
+  if (text) print_string(text);
+}
+
+spelt_number spell_number(double number) {
+  spelt_number spelt = {"nan"};
+  for (int digits = DBL_DIG; !isnan(number) && digits <= DBL_DECIMAL_DIG; digits++) {
+    snprintf(spelt.text, sizeof spelt.text, "%.*g", digits, number);
+    if (strtod(spelt.text, NULL) == number) break;
+  }
+  return spelt;
 }
 
 void json_number(json_writer *json, const char *key, double number) {
-  char text[32] = "null";
-  for (int digits = DBL_DIG; isfinite(number) && digits <= DBL_DECIMAL_DIG; digits++) {
-    snprintf(text, sizeof text, "%.*g", digits, number);
-    if (strtod(text, NULL) == number) break;
-  }
-  json_word(json, key, text);
+  json_word(json, key, isfinite(number) ? spell_number(number).text : "null");
 }
 
 void json_integer(json_writer *json, const char *key, int64_t number) {

@@ -25,4 +25,11 @@ void json_number(json_writer *json, const char *key, double number);
 void json_integer(json_writer *json, const char *key, int64_t number);
 void json_boolean(json_writer *json, const char *key, bool truth);
 
+typedef struct {
+  char text[32];
+} spelt_number;
+
+/* The digits that json_number() prints, for a text report to match; or "nan", "inf" or "-inf". */
+spelt_number spell_number(double number);
+
 #endif

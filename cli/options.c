@@ -29,6 +29,30 @@ void read_number(const char *name, const char *text, void *target) {
   *(double *)target = number;
 }
 
+void read_text(const char *name, const char *text, void *target) {
+  (void)name;
+  *(const char **)target = text;
+}
+
+void word_list_append(word_list *list, const char *word) {
+  list->words = reallocarray(list->words, (size_t)list->count + 1, sizeof *list->words);
+  if (!list->words) fail("out of memory");
+  list->words[list->count++] = word;
+}
+
+word_list split_word(const char *word, char separator) {
+  word_list parts = {0};
+  char *rest = strdup(word);
+  if (!rest) fail("out of memory");
+  while (rest) word_list_append(&parts, strsep(&rest, (char[]){separator, '\0'}));
+  return parts;
+}
+
+void read_another(const char *name, const char *text, void *target) {
+  (void)name;
+  word_list_append(target, text);
+}
+
 /* A value of the context's, kept as text with its source until the last word has had its say. */
 typedef struct {
   const char *source, *text;
@@ -95,6 +119,11 @@ static int read_option(const command_syntax *syntax, const option *own, const op
   return attached ? 1 : 2;
 }
 
+static bool is_option(const command_syntax *syntax, const option *own, const char *word) {
+  if (word[0] != '-' || word[1] == '\0') return false;
+  return !syntax->takes_formulas || word[1] == '-' || asks_for_help(word) || find_option(own, word);
+}
+
 command_line read_command_line(treadle_context *context, const command_syntax *syntax, const option *options,
                                char **words) {
   command_line line = {0};
@@ -107,7 +136,10 @@ command_line read_command_line(treadle_context *context, const command_syntax *s
   };
   int files = 0;
   for (bool options_ended = false; *words;) {
-    if (options_ended || (*words)[0] != '-' || (*words)[1] == '\0') {
+    bool is_argument = options_ended || !is_option(syntax, options, *words);
+    if (is_argument && syntax->takes_formulas) {
+      word_list_append(&line.formulas, *words++);
+    } else if (is_argument) {
       if (files == syntax->most_files) fail("unexpected argument '%s' (see 'treadle %s --help')", *words, syntax->name);
       line.files[files++] = *words++;
     } else if (strcmp(*words, "--") == 0) {

@@ -9,6 +9,19 @@ typedef void value_reader(const char *name, const char *text, void *target);
 
 value_reader read_integer; /* into an int */
 value_reader read_number;  /* into a double; it must be finite */
+value_reader read_text;    /* into a const char * */
+value_reader read_another; /* onto the end of a word_list, for an option that may be repeated */
+
+/* Start from {0}. */
+typedef struct {
+  const char **words;
+  int count;
+} word_list;
+
+void word_list_append(word_list *list, const char *word);
+
+/* Copies of the parts between separators: at least one. */
+word_list split_word(const char *word, char separator);
 
 typedef struct {
   const char *name;
@@ -24,11 +37,13 @@ typedef struct {
   const char *name;
   const char *files; /* as the usage line shows them */
   int least_files, most_files;
+  bool takes_formulas;                /* in place of files: any number of words, which may start with one minus */
   const char *description, *examples; /* what --help prints before and after the options of every command */
 } command_syntax;
 
 typedef struct {
   const char *files[MOST_FILES]; /* NULL where none was given */
+  word_list formulas;
   bool json;
   bool demands_gpu;
 } command_line;

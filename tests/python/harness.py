@@ -36,7 +36,7 @@ class Program:
         self.words = words
 
     def __call__(self, *arguments, status=0, env=None, **options):
-        """Runs it and checks the exit status. `env` adds variables; other options go to subprocess.run."""
+        """Runs it and checks the exit status, or set of them. `env` adds variables; the rest go to subprocess.run."""
         command = [os.fsdecode(word) if isinstance(word, bytes) else str(word) for word in (*self.words, *arguments)]
         defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, "errors": "replace"}
         if "input" not in options:
@@ -44,7 +44,8 @@ class Program:
         result = subprocess.run(
             command, env=environment(**(env or {})), timeout=PATIENCE_SECONDS, check=False, **(defaults | options)
         )
-        assert result.returncode == status, f"{command} exited with {result.returncode}: {result.stderr}"
+        allowed = status if isinstance(status, set) else {status}
+        assert result.returncode in allowed, f"{command} exited with {result.returncode}: {result.stderr}"
         return result
 
     def json(self, *arguments, **options):

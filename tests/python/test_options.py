@@ -8,7 +8,7 @@ from harness import ROOT, TREADLE, Program
 from reference import Model
 from samples import sample
 
-COMMANDS = ["train", "predict", "devices"]
+COMMANDS = ["train", "predict", "integrate", "devices"]
 
 
 @pytest.fixture(autouse=True)
@@ -31,7 +31,8 @@ def test_help_has_examples_and_the_manual_has_its_options(treadle, command):
     assert f"treadle {command}" in examples
     names = re.findall(r"^  (-\S+)", options, re.MULTILINE)
     assert {"--device", "--threads", "--json", "--help"} <= set(names)
-    manual = (ROOT / "docs/commands.md").read_text()
+    pages = ["commands.md", "integration.md"] if command == "integrate" else ["commands.md"]
+    manual = "".join((ROOT / "docs" / page).read_text() for page in pages)
     assert [name for name in names if f"`{name}" not in manual] == []
 
 
