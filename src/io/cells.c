@@ -27,6 +27,13 @@ static const char *skip_padding(const char *text, char separator) {
   return text;
 }
 
+static const char *unquoted_end(const char *text, char separator) {
+  for (;; text++) {
+    while (*text > ',' && *text != ';') text++; /* nearly all of a number or a word, in two comparisons a byte */
+    if (separates(*text, separator) || ends_line(text)) return text;
+  }
+}
+
 /* The quote that closes the one at `text`, or else the end of the line. */
 static const char *closing_quote(const char *text) {
   for (text++; *text != '\n'; text++)
@@ -48,8 +55,8 @@ bool cell_take(cell_cursor *cursor, token *cell) {
     if (*cell->end != '"') return stop_at_fault(cursor, "the quote is not closed on its line");
     at = cell->end + 1;
   } else {
-    for (cell->begin = at; !separates(*at, separator) && !ends_line(at);) at++;
-    cell->end = at;
+    *cell = (token){at, unquoted_end(at, separator)};
+    at = cell->end;
   }
   while (cell->begin < cell->end && is_blank(cell->begin[0])) cell->begin++;
   while (cell->begin < cell->end && is_blank(cell->end[-1])) cell->end--;

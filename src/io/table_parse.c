@@ -36,8 +36,11 @@ table_layout table_layout_of(const char *line, int64_t line_number) {
   return layout;
 }
 
-static bool note_bad_cell(table_piece *rows, int64_t line, int column, token cell) {
+/* False when memory runs out. After one bad cell a column is of no use, and words are slow to rule out as numbers. */
+static bool parse_cell(table_piece *rows, int64_t line, int column, token cell, double *number) {
+  *number = NAN;
   if (rows->is_spoilt.bytes[column]) return true;
+  if (!token_is_empty(cell) && parse_number_before(cell.begin, cell.end, number)) return true;
   rows->is_spoilt.bytes[column] = true;
   const char *fault = token_is_empty(cell) ? "is empty" : number_fault(cell);
   bad_cell bad = {line, column, fault ? fault : "is not a number", quote(cell)};
@@ -58,9 +61,8 @@ static bool parse_row(const table_layout *layout, const char *line, table_piece 
   for (token cell; cell_take(&cursor, &cell); taken++) {
     bool is_extra = taken >= layout->columns;
     if (!is_extra || !token_is_empty(cell)) cells = taken + 1;
-    if (is_extra || (!token_is_empty(cell) && parse_number_before(cell.begin, cell.end, &row[taken]))) continue;
-    row[taken] = NAN;
-    if (!note_bad_cell(rows, outcome->lines, (int)taken, cell)) return run_out_of_memory(outcome);
+    if (!is_extra && !parse_cell(rows, outcome->lines, (int)taken, cell, &row[taken]))
+      return run_out_of_memory(outcome);
   }
   if (cursor.fault) return refuse_line(outcome, "column %" PRId64 ": %s", taken + 1, cursor.fault);
   if (cells != layout->columns) return refuse_length(layout, cells, outcome);

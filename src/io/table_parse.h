@@ -25,7 +25,7 @@ typedef struct {
 
 /* Starts as zeros. Its lines count from 1 at the start of the piece. */
 typedef struct {
-  OWN_CACHE_LINE buffer numbers; /* doubles, row after row; NaN for a bad cell */
+  OWN_CACHE_LINE buffer numbers; /* doubles, row after row */
   buffer lines;                  /* an int64_t a row */
   buffer bad_cells;              /* the first of each column that has one */
   buffer is_spoilt;              /* a bool a column: whether it has one */
