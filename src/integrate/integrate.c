@@ -43,7 +43,7 @@ treadle_status treadle_integrate(treadle_context *context, const treadle_integra
     report_finding(&work, &parsed, &found, method, &whole);
     copy_versioned(report, &whole);
   }
-  problem_release(&parsed);
+  problem_discard(&parsed);
   return status;
 }
 
@@ -57,6 +57,6 @@ treadle_status treadle_integrate_sweep(treadle_context *context, const treadle_i
   treadle_status status = open_job(context, integral, parameters, options, &parsed, &work);
   if (status == TREADLE_OK) status = sweep_integrals(&work, &(sweep_table){&parsed, parameters, rows, results}, &whole);
   if (status == TREADLE_OK) copy_versioned(report, &whole);
-  problem_release(&parsed);
+  problem_discard(&parsed);
   return status;
 }

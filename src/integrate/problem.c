@@ -57,7 +57,7 @@ treadle_status problem_parse(treadle_context *context, const treadle_integral *i
   return TREADLE_OK;
 }
 
-void problem_release(problem *parsed) {
+void problem_discard(problem *parsed) {
   formula_destroy(parsed->integrand);
   for (int v = 0; v < TREADLE_MOST_DIMENSIONS; v++)
     for (int side = LOWER; side <= UPPER; side++) formula_destroy(parsed->limits[v][side].given);

@@ -21,7 +21,7 @@ typedef struct {
 
 /* Release it after a failure too. */
 treadle_status problem_parse(treadle_context *context, const treadle_integral *integral, problem *parsed);
-void problem_release(problem *parsed);
+void problem_discard(problem *parsed);
 
 /* The limits under some parameters. One that varies is NaN. */
 typedef struct {
