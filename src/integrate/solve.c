@@ -21,7 +21,7 @@ treadle_status solve_integral(job *work, const problem *parsed, const double *pa
   TRY(problem_extent(work->context, parsed, parameters, &over));
   *found = (finding){0};
   *method = NAMES[rule];
-  box_method *chosen = NULL; /* integrate_fixed for a fixed rule, integrate_qmc for TREADLE_RULE_QMC */
+  box_method *chosen = rule >= TREADLE_RULE_TRAPEZOID ? integrate_fixed : NULL;
   if (!chosen) return FAIL(work->context, TREADLE_ERROR_ARGUMENT, "this method is not available");
   return solve_over_box(work, parsed, &over, chosen, found);
 }

@@ -11,7 +11,7 @@
 
 enum { SWEEP_GRAIN = 1 << 13 }; /* elements that pay for waking a thread */
 
-static const cpu_kernels *best_kernels(void) {
+const cpu_kernels *cpu_best_kernels(void) {
 #ifdef __x86_64__
   vector_level level = vector_level_best();
   if (level == VECTOR_AVX512) return &kernels_avx512;
@@ -88,7 +88,7 @@ void cpu_open(treadle_context *context, cpu_backend *cpu) {
                                       .discard = cpu_discard,
                                       .multiply = cpu_multiply,
                                       .run_sweep = cpu_run_sweep};
-  *cpu = (cpu_backend){{&table, context, "cpu"}, best_kernels(), context->threads};
+  *cpu = (cpu_backend){{&table, context, "cpu"}, cpu_best_kernels(), context->threads};
 }
 
 static void read_processor_name(char *name, size_t room) {
@@ -108,7 +108,7 @@ static void read_processor_name(char *name, size_t room) {
 void cpu_describe(treadle_context *context, treadle_device_info *info) {
   snprintf(info->id, sizeof info->id, "cpu");
   read_processor_name(info->name, sizeof info->name);
-  snprintf(info->vector_level, sizeof info->vector_level, "%s", best_kernels()->name);
+  snprintf(info->vector_level, sizeof info->vector_level, "%s", cpu_best_kernels()->name);
   info->multiprocessors = context->threads;
   info->memory_bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }

@@ -4,6 +4,7 @@
 #define TREADLE_BACKEND_CPU_KERNELS_H
 
 #include "backend/cpu/matrix.h"
+#include "backend/grid_layout.h"
 
 typedef struct cpu_kernels {
   const char *name;
@@ -11,9 +12,13 @@ typedef struct cpu_kernels {
   /* By number_type. They return false if memory runs out. */
   bool (*multiply_sparse[2])(cpu_matrix *x, const product *job, int threads);
   bool (*multiply_dense[2])(cpu_matrix *x, const product *job, int threads);
+  /* The abscissae of a strip of a grid; and the sum of its values, with that of their sizes. */
+  void (*fill_strip)(const grid_piece *strip, double spacing, double *x);
+  double (*sum_strip)(const double *values, int count, double *mass);
 } cpu_kernels;
 
 extern const cpu_kernels kernels_plain, kernels_avx2, kernels_avx512;
+const cpu_kernels *cpu_best_kernels(void);
 
 /* Multiply-adds that pay for waking a thread. */
 enum { PRODUCT_GRAIN = 1 << 15 };

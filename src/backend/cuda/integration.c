@@ -1,8 +1,10 @@
 /* The GPU's table for integration. Each operation finds its card in `context->gpu`, which is open by then. */
 #include "backend/cuda/integration.h"
 
+#include "backend/grid.h"
+
 static const integration_table gpu_integration = {
-    .sum_grid = NULL,
+    .sum_grid = gpu_sum_grid,
 };
 
 treadle_status gpu_open_integration(treadle_context *context, const integration_table **table) {
