@@ -5,6 +5,7 @@
  * at the end looks back. The next terms are what the rule leaves out, and so estimate its error. */
 #include "treadle/samples.h"
 
+#include "base/compensated.h"
 #include "base/error.h"
 #include "base/integers.h"
 #include "base/memory.h"
@@ -29,7 +30,7 @@ typedef struct {
 } stretch;
 
 typedef struct {
-  double sum, lost; /* Neumaier's compensated sum */
+  compensated sum;
   double magnitude, error;
 } tally;
 
@@ -67,15 +68,6 @@ static void integrate_terms(const treadle_samples *samples, const int64_t *chose
   terms[1] = width / 2 * samples->y[chosen[1]];
 }
 
-static void add(tally *total, double term) {
-  double sum = total->sum + term;
-  total->lost += fabs(total->sum) >= fabs(term) ? total->sum - sum + term : term - sum + total->sum;
-  total->sum = sum;
-  total->magnitude += fabs(term);
-}
-
-static double value_of(const tally *total) { return isfinite(total->sum) ? total->sum + total->lost : total->sum; }
-
 static void integrate_stretch(const treadle_samples *samples, stretch within, int rule_terms, tally *total,
                               double *cumulative) {
   int count = (int)least(2 * rule_terms, within.last - within.first + 1), used = (int)least(rule_terms, count);
@@ -87,8 +79,11 @@ static void integrate_stretch(const treadle_samples *samples, stretch within, in
     double terms[MOST_TERMS];
     choose_samples(within, start, count, chosen);
     integrate_terms(samples, chosen, count, terms);
-    for (int k = 0; k < used; k++) add(total, terms[k]);
-    if (cumulative) cumulative[start + 1] = value_of(total);
+    for (int k = 0; k < used; k++) {
+      compensated_add(&total->sum, terms[k]);
+      total->magnitude += fabs(terms[k]);
+    }
+    if (cumulative) cumulative[start + 1] = compensated_value(total->sum);
 
     /* Simpson's rule owes its order to errors that cancel within a pair. No others are trusted to. */
     for (int k = judged_from; k < count; k++) left_out += terms[k];
@@ -102,7 +97,7 @@ static tally integrate(const treadle_samples *samples, int rule_terms, double *c
   tally total = {0};
   for (stretch next = {0, 0}; next.first < samples->count; next.first = ++next.last) {
     while (next.last + 1 < samples->count && distance(samples, next.last, next.last + 1) != 0) next.last++;
-    if (cumulative) cumulative[next.first] = value_of(&total);
+    if (cumulative) cumulative[next.first] = compensated_value(total.sum);
     if (next.last > next.first) integrate_stretch(samples, next, rule_terms, &total, cumulative);
   }
   return total;
@@ -153,7 +148,7 @@ treadle_status treadle_integrate_samples(treadle_context *context, const treadle
   tally total = integrate(&given, is_simpson ? SIMPSON_TERMS : TRAPEZOID_TERMS, cumulative);
 
   treadle_integral_report found = {.size = sizeof found,
-                                   .value = value_of(&total),
+                                   .value = compensated_value(total.sum),
                                    .error = ERROR_MARGIN * (total.error + DBL_EPSILON * total.magnitude),
                                    .evaluations = given.count,
                                    .device = "cpu"};
