@@ -25,7 +25,7 @@ static const command_syntax syntax = {
         "  --seed N         for the random points of qmc (default 0)\n"
         "  --rule RULE      auto (default), adaptive or qmc; or a fixed rule, which has no tolerance:\n"
         "                   trapezoid, midpoint, simpson, romberg or gauss\n"
-        "  -n N             a fixed rule's intervals along each axis, as in 1000, 1e9 or 2^28\n"
+        "  -n N             a fixed rule's intervals (for gauss, points) along each axis, as in 1000, 1e9 or 2^28\n"
         "  --sweep NAME=FIRST:LAST:COUNT[:log]\n"
         "                   one integral for each value of a parameter, as CSV; repeat it for a grid\n"
         "  --sweep-file FILE\n"
@@ -119,7 +119,6 @@ static void check_formula_options(const integrate_request *request, const given_
   if (request->columns && !request->sweep_path) fail("--columns needs --samples or --sweep-file");
   if (is_fixed && goal_option(given))
     fail("%s does not go with --rule %s, whose points are fixed by -n", goal_option(given), rule_names[rule]);
-  if (is_fixed && !given->intervals) fail("--rule %s needs -n, the number of intervals", rule_names[rule]);
   if (!is_fixed && given->intervals)
     fail("-n needs a fixed rule: --rule trapezoid, midpoint, simpson, romberg or gauss");
   if (rule == TREADLE_RULE_ADAPTIVE && given->seed)
