@@ -20,8 +20,15 @@ PORTABLE double choose(double condition, double then, double otherwise) {
   return strict(condition, condition, condition != 0 ? then : otherwise);
 }
 
-/* A vector cosine can exceed 1 by a rounding, which would leave sqrt(1 - cos(x)) undefined. NaN passes through. */
-PORTABLE double within_unit(double a) { return fabs(a) > 1 ? copysign(1.0, a) : a; }
+/* A vector cosine can exceed 1 by a rounding, which would leave sqrt(1 - cos(x)) undefined. NaN passes through.
+ * CUDA's functions keep within 1 by themselves, which a test checks. */
+PORTABLE double within_unit(double a) {
+#ifdef __CUDA_ARCH__
+  return a;
+#else
+  return fabs(a) > 1 ? copysign(1.0, a) : a;
+#endif
+}
 
 /* Has the sign of b, so that it is periodic in a. */
 PORTABLE double modulo(double a, double b) {

@@ -4,7 +4,7 @@
 #include "formula/graph.h"
 
 enum {
-  BLOCK_THREADS = 512, /* few blocks for the host to add up, and still 128 registers a thread */
+  BLOCK_THREADS = 384, /* few blocks for the host to add up; two of them leave 80 registers, which eight exp() need */
   MOST_BLOCKS = MAILBOX_BYTES / sizeof(grid_sums),
   FEW_RUNS = 8,      /* what most rules have: long arguments slow a launch */
   SHORT_FORMULA = 32 /* nodes; a longer one hides the cost of its loop, and would overflow the cache if unrolled */

@@ -7,7 +7,7 @@
  *   block    a thread takes every BLOCK_THREADS-th strip, and adds it to compensated sums in registers
  *   strip    batches of BATCH points, unrolled, so that an abscissa is one multiply-add from the batch's first
  *
- * Sample defines: BLOCK_THREADS=512 DIMENSIONS=3 PARAMETERS=1 RUNS=129 BATCH=2 */
+ * Sample defines: BLOCK_THREADS=384 DIMENSIONS=3 PARAMETERS=1 RUNS=129 BATCH=2 */
 #include "backend/cuda/formula_kernels/formula.cuh"
 #include "backend/grid_layout.h"
 
@@ -112,14 +112,16 @@ __forceinline__ void reduce_block(grid_sums sums, grid_sums *result) {
   }
 }
 
-/* The grid comes as arguments, so that the launch needs no copy before it. */
-extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
+/* The grid comes as arguments, so that the launch needs no copy before it. A long formula may have all the registers. */
+extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, BATCH > 1 ? 2 : 1)
     sum_grid(const __grid_constant__ grid_shape shape, const __grid_constant__ array<grid_axis, DIMENSIONS> axes,
              const __grid_constant__ array<grid_run, RUNS> runs,
              const __grid_constant__ array<double, PARAMETERS> parameters, int64_t first_strip, int64_t last_strip,
              int64_t block_strips, grid_sums *block_sums) {
   const compiled_formula f(parameters.item);
   grid_sums sums = grid_sums_empty();
+  __shared__ grid_fault faults[BLOCK_THREADS]; /* seldom touched, so not worth registers */
+  faults[threadIdx.x] = sums.fault;
   const int64_t first = first_strip + blockIdx.x * block_strips, last = least(last_strip, first + block_strips);
   for (int64_t number = first + threadIdx.x; number < last; number += BLOCK_THREADS) {
     const int64_t piece = DIMENSIONS == 1 ? number : number / shape.rows;
@@ -136,8 +138,9 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
       strip.coarse_weight *= node.coarse_weight;
       digits = higher;
     }
-    const strip_sums found = sum_strip(f, strip, axes.item[LAST_AXIS].spacing, at, row, &sums.fault);
+    const strip_sums found = sum_strip(f, strip, axes.item[LAST_AXIS].spacing, at, row, &faults[threadIdx.x]);
     grid_add_strip(&sums, &strip, found.sum, found.mass);
   }
+  sums.fault = faults[threadIdx.x];
   reduce_block(sums, &block_sums[blockIdx.x]);
 }
