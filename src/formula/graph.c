@@ -29,9 +29,11 @@ static uint64_t hash_of(const node *n) {
   return hash;
 }
 
+void graph_clear(graph *g) { memset(g, 0, offsetof(graph, nodes)); }
+
 graph *graph_create(void) {
   graph *g = allocate(1, sizeof *g);
-  if (g) memset(g, 0, offsetof(graph, nodes));
+  if (g) graph_clear(g);
   return g;
 }
 

@@ -41,6 +41,7 @@ typedef struct {
 
 /* An empty graph, or NULL if memory ran out. */
 graph *graph_create(void);
+void graph_clear(graph *g);
 
 /* Each returns the index of a node, which is an old one if it can be. */
 int graph_constant(graph *g, double value);

@@ -249,9 +249,11 @@ treadle_status formula_parse(treadle_context *context, const char *text, const f
   if (strnlen(text, FORMULA_MOST_BYTES + 1) > FORMULA_MOST_BYTES)
     return FAIL_AT(&tokens, (token){.start = text + FORMULA_MOST_BYTES}, "the formula has over %d characters",
                    FORMULA_MOST_BYTES);
-  parser *p = allocate_zeroed(1, sizeof *p);
+  parser *p = allocate(1, sizeof *p); /* zeroing all of it would take longer than parsing */
   if (!p) return OUT_OF_MEMORY(context);
   p->tokens = tokens;
+  p->depth = p->binding_count = 0;
+  graph_clear(&p->nodes);
   treadle_status status = parse_formula(p, names, result);
   free(p);
   return status;

@@ -112,7 +112,8 @@ __forceinline__ void reduce_block(grid_sums sums, grid_sums *result) {
   }
 }
 
-/* The grid comes as arguments, so that the launch needs no copy before it. A long formula may have all the registers. */
+/* The grid comes as arguments, so that the launch needs no copy before it. A long formula may have all the registers.
+ */
 extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, BATCH > 1 ? 2 : 1)
     sum_grid(const __grid_constant__ grid_shape shape, const __grid_constant__ array<grid_axis, DIMENSIONS> axes,
              const __grid_constant__ array<grid_run, RUNS> runs,
