@@ -4,8 +4,8 @@
 #include "base/error.h"
 
 int64_t rule_nodes(const axis_rule *rule) {
-  int64_t nodes = 0;
-  for (int i = 0; i < rule->run_count; i++) nodes += rule->runs[i].count;
+  int64_t nodes = rule->runs[0].count;
+  for (int i = 1; i < rule->run_count; i++) nodes += rule->runs[i].count;
   return nodes;
 }
 

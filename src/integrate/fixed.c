@@ -69,7 +69,7 @@ static double rounding_error(const domain *over, double mass) {
   double units = GRID_ROUNDING;
   for (int axis = 0; axis < over->f.dimensions; axis++)
     units += fmax(fabs(over->lower[axis]), fabs(over->upper[axis])) / (over->upper[axis] - over->lower[axis]);
-  return units * DBL_EPSILON * mass;
+  return mass == 0 ? 0 : units * DBL_EPSILON * mass;
 }
 
 treadle_status integrate_fixed(job *work, domain *over, finding *found) {

@@ -10,8 +10,9 @@
 
 enum {
   BLOCK_POINTS = 2 * LONGEST_STRIP,
-  BLOCK_STRIPS = 128,         /* enough for the interpreter's own block, when a strip is a single point */
-  CHUNK_STRIPS = BLOCK_STRIPS /* a chunk starts by dividing to find its row, and goes on by counting */
+  BLOCK_STRIDE = BLOCK_POINTS + 24, /* so that the variables of a point fall in different sets of the cache */
+  BLOCK_STRIPS = 128,               /* enough for the interpreter's own block, when a strip is a single point */
+  CHUNK_STRIPS = BLOCK_STRIPS       /* a chunk starts by dividing to find its row, and goes on by counting */
 };
 
 /* Work that pays for waking a thread. */
@@ -33,7 +34,8 @@ typedef struct {
   grid_sums sums;
 
   int point_count, strip_count;
-  double *values, *variables[TREADLE_MOST_DIMENSIONS];
+  double *values, (*points)[BLOCK_STRIDE];
+  const double *variables[TREADLE_MOST_DIMENSIONS]; /* the rows of `points` */
   grid_piece strips[BLOCK_STRIPS];
   int64_t rows[BLOCK_STRIPS];
 } worker;
@@ -75,9 +77,10 @@ static void find_fault(worker *w, int strip, int first) {
 
 static void sum_block(worker *w) {
   if (w->point_count && !w->cancelled)
-    w->cancelled = !integrand_evaluate(w->f, w->thread, (const double *const *)w->variables, w->point_count, w->values);
+    w->cancelled = !integrand_evaluate(w->f, w->thread, w->variables, w->point_count, w->values);
   for (int i = 0, first = 0; !w->cancelled && i < w->strip_count; first += w->strips[i++].count) {
-    double mass = 0, sum = w->kernels->sum_strip(w->values + first, w->strips[i].count, &mass);
+    double sum = w->values[first], mass = fabs(sum);
+    if (w->strips[i].count > 1) sum = w->kernels->sum_strip(w->values + first, w->strips[i].count, &mass);
     if (!isfinite(sum)) find_fault(w, i, first);
     grid_add_strip(&w->sums, &w->strips[i], sum, mass);
   }
@@ -85,20 +88,26 @@ static void sum_block(worker *w) {
 }
 
 static void gather(worker *w, const cursor *at) {
-  grid_piece strip = at->piece;
-  if (w->strip_count == BLOCK_STRIPS || w->point_count + strip.count > BLOCK_POINTS) sum_block(w);
-  for (int axis = 0; axis < w->last_axis; axis++) {
+  const int count = at->piece.count, last_axis = w->last_axis;
+  if (w->strip_count == BLOCK_STRIPS || w->point_count + count > BLOCK_POINTS) sum_block(w);
+  const int first = w->point_count;
+  double weight = at->piece.weight, coarse_weight = at->piece.coarse_weight;
+  for (int axis = 0; axis < last_axis; axis++) {
     const grid_node node = at->nodes[axis];
-    double *x = w->variables[axis] + w->point_count;
-    for (int i = 0; i < strip.count; i++) x[i] = node.x;
-    strip.weight *= node.weight;
-    strip.coarse_weight *= node.coarse_weight;
+    double *x = &w->points[axis][first];
+    x[0] = node.x; /* apart from the loop, which is slow to start, as Gauss's strips are often single points */
+    for (int i = 1; i < count; i++) x[i] = node.x;
+    weight *= node.weight;
+    coarse_weight *= node.coarse_weight;
   }
-  w->kernels->fill_strip(&at->piece, w->layout->axes[w->last_axis].spacing,
-                         w->variables[w->last_axis] + w->point_count);
+  const double spacing = w->layout->axes[last_axis].spacing;
+  if (count == 1)
+    w->points[last_axis][first] = at->piece.origin + at->piece.position * spacing;
+  else
+    w->kernels->fill_strip(&at->piece, spacing, &w->points[last_axis][first]);
   w->rows[w->strip_count] = at->row;
-  w->strips[w->strip_count++] = strip;
-  w->point_count += strip.count;
+  w->strips[w->strip_count++] = (grid_piece){.weight = weight, .coarse_weight = coarse_weight, .count = count};
+  w->point_count += count;
   if (w->point_count == BLOCK_POINTS) sum_block(w);
 }
 
@@ -138,12 +147,13 @@ treadle_status cpu_sum_grid(treadle_context *context, int threads, const integra
   threads = f->callback ? 1 : (int)fmax(1, fmin(threads, grains));
 
   worker *workers = allocate(threads, sizeof *workers);
-  double(*blocks)[BLOCK_POINTS] = allocate((int64_t)threads * (f->dimensions + 1), sizeof *blocks);
+  double(*blocks)[BLOCK_STRIDE] = allocate((int64_t)threads * (f->dimensions + 1), sizeof *blocks);
   treadle_status status = workers && blocks ? TREADLE_OK : OUT_OF_MEMORY(context);
   for (int thread = 0, block = 0; status == TREADLE_OK && thread < threads; thread++) {
     worker *w = &workers[thread];
     *w = (worker){f, &layout, cpu_best_kernels(), thread, f->dimensions - 1, .sums = grid_sums_empty()};
     w->values = blocks[block++];
+    w->points = &blocks[block];
     for (int axis = 0; axis < f->dimensions; axis++) w->variables[axis] = blocks[block++];
   }
   if (status == TREADLE_OK) status = sum_slices(context, workers, threads, task);

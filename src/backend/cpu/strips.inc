@@ -18,25 +18,27 @@ static void fill_strip(const grid_piece *strip, double spacing, double *x) {
   for (int v = 0; v < STRIP_VECTORS; v++)
     positions[v] = (lane + (double)(v * STRIP_WIDTH)) * strip->step + strip->position;
   int i = 0;
-  for (; i + STRIP_LANES <= count; i += STRIP_LANES)
+  for (; i + STRIP_LANES <= count; i += STRIP_LANES) {
 #pragma GCC unroll 8
     for (int v = 0; v < STRIP_VECTORS; v++) {
       ((strip_vector *)(x + i))[v] = origin + positions[v] * spacing;
       positions[v] += stride;
     }
+  }
   for (; i < count; i++) x[i] = origin + (strip->position + i * strip->step) * spacing;
 }
 
 static double sum_strip(const double *values, int count, double *mass) {
   strip_vector sums[STRIP_VECTORS] = {{0}}, masses[STRIP_VECTORS] = {{0}};
   int i = 0;
-  for (; i + STRIP_LANES <= count; i += STRIP_LANES)
+  for (; i + STRIP_LANES <= count; i += STRIP_LANES) {
 #pragma GCC unroll 8
     for (int v = 0; v < STRIP_VECTORS; v++) {
       const strip_vector terms = ((const strip_vector *)(values + i))[v];
       sums[v] += terms;
       masses[v] += (strip_vector)((strip_bits)terms & INT64_MAX);
     }
+  }
 #pragma GCC unroll 8
   for (int v = 1; v < STRIP_VECTORS; v++) sums[0] += sums[v], masses[0] += masses[v];
   double sum = 0, size = 0;
