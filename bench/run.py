@@ -20,10 +20,19 @@ from pathlib import Path
 
 from suite import table, treadle
 from suite.cases import FailureError, Result, progress, run_case
-from suite.sections import auto, command, cpu, memory, products, solve
+from suite.sections import auto, command, cpu, memory, products, solve, trapezoid, trapezoid_cpu
 from suite.settings import Settings
 
-SECTIONS = {"command": command, "products": products, "solve": solve, "cpu": cpu, "auto": auto, "memory": memory}
+SECTIONS = {
+    "command": command,
+    "products": products,
+    "solve": solve,
+    "cpu": cpu,
+    "auto": auto,
+    "memory": memory,
+    "trapezoid": trapezoid,
+    "trapezoid-cpu": trapezoid_cpu,
+}
 BUILD = Path(__file__).resolve().parents[1] / "build"
 QUICK_SCALE = 0.01
 
