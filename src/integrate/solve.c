@@ -22,6 +22,7 @@ treadle_status solve_integral(job *work, const problem *parsed, const double *pa
   *found = (finding){0};
   *method = NAMES[rule];
   box_method *chosen = rule >= TREADLE_RULE_TRAPEZOID ? integrate_fixed : NULL;
+  if (rule == TREADLE_RULE_QMC) chosen = integrate_qmc;
   if (!chosen) return FAIL(work->context, TREADLE_ERROR_ARGUMENT, "this method is not available");
   return solve_over_box(work, parsed, &over, chosen, found);
 }

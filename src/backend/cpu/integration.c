@@ -1,8 +1,10 @@
 #include "backend/integration.h"
 
 #include "backend/grid.h"
+#include "backend/sequence.h"
 
 const integration_table cpu_integration = {
     .sum_grid = cpu_sum_grid,
     .assess_regions = NULL,
+    .sum_sequence = cpu_sum_sequence,
 };

@@ -5,6 +5,7 @@
 
 #include "backend/cpu/matrix.h"
 #include "backend/grid_layout.h"
+#include "backend/lattice.h"
 
 typedef struct cpu_kernels {
   const char *name;
@@ -15,6 +16,10 @@ typedef struct cpu_kernels {
   /* The abscissae of a strip of a grid; and the sum of its values, with that of their sizes. */
   void (*fill_strip)(const grid_piece *strip, double spacing, double *x);
   double (*sum_strip)(const double *values, int count, double *mass);
+  /* A block of a lattice: its places, an axis after another, and their weights; and what becomes of its values. */
+  void (*place_block)(const lattice_axis *axes, const uint64_t *shifts, int dimensions, uint64_t position,
+                      double *places, double *weights);
+  void (*tally_block)(double *values, const double *weights, int64_t first_number, sample_tally *tally);
 } cpu_kernels;
 
 extern const cpu_kernels kernels_plain, kernels_avx2, kernels_avx512;

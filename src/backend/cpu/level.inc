@@ -48,6 +48,7 @@ static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64
 #include "backend/cpu/dense.inc"
 #include "backend/cpu/sparse.inc"
 
+#include "backend/cpu/lattice.inc"
 #include "backend/cpu/strips.inc"
 
 const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
@@ -55,4 +56,6 @@ const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
                                  {multiply_sparse_float, multiply_sparse_double},
                                  {multiply_dense_float, multiply_dense_double},
                                  fill_strip,
-                                 sum_strip};
+                                 sum_strip,
+                                 place_block,
+                                 tally_block};

@@ -2,9 +2,11 @@
 #include "backend/cuda/integration.h"
 
 #include "backend/grid.h"
+#include "backend/sequence.h"
 
 static const integration_table gpu_integration = {
     .sum_grid = gpu_sum_grid,
+    .sum_sequence = gpu_sum_sequence,
 };
 
 treadle_status gpu_open_integration(treadle_context *context, const integration_table **table) {
