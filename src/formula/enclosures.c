@@ -13,7 +13,9 @@ static double below(double value) {
   return value - LIBRARY_ERROR * error;
 }
 
-interval allow_for_library(interval a) { return (interval){below(a.low), -below(-a.high), a.maybe_undefined}; }
+interval allow_for_library(interval a) {
+  return undefined_if(a.maybe_undefined, between(below(a.low), -below(-a.high)));
+}
 
 /* A zero at 0 or 1 is no underflow. Keeping it exact shows that sqrt(sin(x)) and sqrt(log(x)) are defined there. */
 static interval value_at(real_function *function, double x) {

@@ -18,7 +18,7 @@ typedef struct {
   int block;            /* its room in `blocks` */
   int next_spare;       /* while blocks are assigned, links the nodes whose blocks are free again */
   const double *values; /* at the current points: in its block, or for a variable in the caller's array */
-  interval bounds;
+  outline over_box;     /* plain bounds use only its range */
 } node_state;
 
 struct formula_evaluator {
@@ -115,7 +115,7 @@ void formula_set_parameters(formula_evaluator *evaluator, const double *paramete
     if (f->nodes[i].varies) continue;
     node_state *state = &evaluator->states[i];
     double value = scalars[i] = scalar_value(&f->nodes[i], scalars, parameters);
-    state->bounds = point(value);
+    state->over_box = outline_constant(value);
     if (state->block == NO_BLOCK) continue;
     for (int k = 0; k < BLOCK_POINTS; k++) evaluator->blocks[state->block][k] = value;
     state->values = evaluator->blocks[state->block];
@@ -163,9 +163,25 @@ interval formula_bound(formula_evaluator *evaluator, const interval *box) {
     const node *n = &f->nodes[i];
     const int *at = n->operands;
     if (n->kind == LEAF_VARIABLE)
-      states[i].bounds = box[n->input];
+      states[i].over_box.range = box[n->input];
     else if (n->varies)
-      states[i].bounds = operation_bounds(n->kind, states[at[0]].bounds, states[at[1]].bounds, states[at[2]].bounds);
+      states[i].over_box.range = operation_bounds(n->kind, states[at[0]].over_box.range, states[at[1]].over_box.range,
+                                                  states[at[2]].over_box.range);
   }
-  return states[f->node_count - 1].bounds;
+  return states[f->node_count - 1].over_box.range;
+}
+
+outline formula_outline(formula_evaluator *evaluator, const double *lower, const double *upper, bool skims_waves) {
+  const formula *f = evaluator->source;
+  node_state *states = evaluator->states;
+  for (int i = 0; i < f->node_count; i++) {
+    const node *n = &f->nodes[i];
+    const int *at = n->operands;
+    if (n->kind == LEAF_VARIABLE)
+      states[i].over_box = outline_variable(n->input, lower[n->input], upper[n->input]);
+    else if (n->varies)
+      states[i].over_box = operation_outline(n->kind, &states[at[0]].over_box, &states[at[1]].over_box,
+                                             &states[at[2]].over_box, skims_waves);
+  }
+  return states[f->node_count - 1].over_box;
 }

@@ -21,7 +21,7 @@
 #ifndef TREADLE_FORMULA_FORMULA_H
 #define TREADLE_FORMULA_FORMULA_H
 
-#include "formula/interval.h"
+#include "formula/outline.h"
 #include "treadle/context.h"
 
 #include <stdint.h>
@@ -51,6 +51,9 @@ void formula_destroy(formula *f);
 
 bool formula_uses_variable(const formula *f, int variable);
 
+/* Whether it compares, rounds or wraps anything that varies. */
+bool formula_may_jump(const formula *f);
+
 /* The work of evaluating it at one point, in units of one addition. */
 double formula_cost(const formula *f);
 
@@ -62,7 +65,7 @@ treadle_status formula_evaluator_create(treadle_context *context, const formula 
                                         formula_evaluator **result);
 void formula_evaluator_destroy(formula_evaluator *evaluator);
 
-/* The next three neither allocate nor fail. */
+/* The next four neither allocate nor fail. */
 void formula_set_parameters(formula_evaluator *evaluator, const double *parameters);
 
 /* values[i] is the value where each variable v is variables[v][i]; `values` must not overlap those arrays. The array of
@@ -75,20 +78,7 @@ void formula_evaluate(formula_evaluator *evaluator, const double *const *variabl
  * counts as undefined, since its infinity has the sign of a zero: so 1/x over [0, 1] is [1, inf], maybe undefined. */
 interval formula_bound(formula_evaluator *evaluator, const interval *box);
 
-/* A formula may have a kink or a jump where a switching expression takes certain values: abs(x - 1) where x - 1 is
- * zero, floor(exp(x)) where exp(x) is an integer. Poles and the ends of domains are not listed; bounds show those. */
-typedef enum { SWITCH_AT_ZERO, SWITCH_AT_INTEGERS, SWITCH_AT_HALVES /* integers + 1/2 */ } switch_place;
-
-typedef struct {
-  switch_place place;
-  bool jumps; /* if not, only the slope does */
-} formula_switch;
-
-/* Each is listed once, after any that lie inside its own expression. */
-int formula_switch_count(const formula *f);
-formula_switch formula_switch_at(const formula *f, int index);
-
-/* A new formula of the same variables and parameters. */
-treadle_status formula_switch_expression(treadle_context *context, const formula *f, int index, formula **result);
+/* See outline.h. The formula has at most MOST_OUTLINE_VARIABLES, and variable v runs from lower[v] to upper[v]. */
+outline formula_outline(formula_evaluator *evaluator, const double *lower, const double *upper, bool skims_waves);
 
 #endif

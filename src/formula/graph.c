@@ -103,18 +103,12 @@ treadle_status graph_finish(treadle_context *context, const graph *g, int root, 
   int *numbers = allocate_zeroed(root + 1, sizeof *numbers);
   formula *f = numbers ? copy_needed(g, root, numbers) : NULL;
   free(numbers);
-  if (!f || !find_switches(f)) {
-    formula_destroy(f);
-    return OUT_OF_MEMORY(context);
-  }
+  if (!f) return OUT_OF_MEMORY(context);
   *result = f;
   return TREADLE_OK;
 }
 
-void formula_destroy(formula *f) {
-  if (f) free(f->switches);
-  free(f);
-}
+void formula_destroy(formula *f) { free(f); }
 
 bool formula_uses_variable(const formula *f, int variable) {
   for (int i = 0; i < f->node_count; i++)
@@ -135,4 +129,13 @@ double formula_cost(const formula *f) {
   for (int i = 0; i < f->node_count; i++)
     if (f->nodes[i].varies && operand_count(f->nodes[i].kind)) cost += cost_of(f->nodes[i].kind);
   return cost;
+}
+
+bool formula_may_jump(const formula *f) {
+  for (const node *n = f->nodes; n < f->nodes + f->node_count; n++) {
+    bool only_kinks = n->kind == OPERATION_MIN || n->kind == OPERATION_MAX || n->kind == OPERATION_ABS;
+    bool switches = (n->kind >= OPERATION_LESS && n->kind <= OPERATION_MOD) || n->kind == OPERATION_ATAN2;
+    if (n->varies && switches && !only_kinks) return true;
+  }
+  return false;
 }

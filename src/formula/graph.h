@@ -16,17 +16,9 @@ typedef struct {
 
 enum { NO_NODE = -1 };
 
-/* The switching expression is `left`, or else `left` and `right` joined by an operation. */
-typedef struct {
-  formula_switch description;
-  int left, right;
-  operation join;
-} switch_site;
-
 /* The last node is the result, and needs all the others. */
 struct formula {
-  switch_site *switches;
-  int switch_count, node_count;
+  int node_count;
   node nodes[];
 };
 
@@ -62,8 +54,5 @@ int graph_import(graph *g, const formula *f, const int *variables);
 
 /* The formula whose result is node `root`. Fails if the graph is full. */
 treadle_status graph_finish(treadle_context *context, const graph *g, int root, formula **result);
-
-/* Fills in the formula's switches. False if memory ran out. In switches.c. */
-bool find_switches(formula *f);
 
 #endif

@@ -45,7 +45,7 @@ static interval root(double a) {
 static interval cube(double a) { return interval_multiply(product(a, a), point(a)); }
 
 interval interval_hull(interval a, interval b) {
-  return (interval){fmin(a.low, b.low), fmax(a.high, b.high), a.maybe_undefined || b.maybe_undefined};
+  return undefined_if(a.maybe_undefined || b.maybe_undefined, between(fmin(a.low, b.low), fmax(a.high, b.high)));
 }
 
 interval interval_clip(interval a, interval limits) {
@@ -57,7 +57,7 @@ interval interval_restrict(interval a, interval domain) {
   return undefined_if(a.low < domain.low || a.high > domain.high, interval_clip(a, domain));
 }
 
-interval interval_negate(interval a) { return (interval){-a.high, -a.low, a.maybe_undefined}; }
+interval interval_negate(interval a) { return undefined_if(a.maybe_undefined, between(-a.high, -a.low)); }
 
 interval interval_abs(interval a) {
   double left = fabs(a.low), right = fabs(a.high);
@@ -98,7 +98,7 @@ interval interval_cube(interval a) { return between(cube(a.low).low, cube(a.high
 
 interval interval_sqrt(interval a) {
   a = interval_restrict(a, from(0));
-  return is_empty(a) ? a : (interval){root(a.low).low, root(a.high).high, a.maybe_undefined};
+  return is_empty(a) ? a : undefined_if(a.maybe_undefined, between(root(a.low).low, root(a.high).high));
 }
 
 interval interval_min(interval a, interval b) { return between(fmin(a.low, b.low), fmin(a.high, b.high)); }

@@ -12,7 +12,11 @@ typedef struct {
   bool maybe_undefined; /* besides those values, there may be NaN */
 } interval;
 
-static inline interval between(double low, double high) { return (interval){low, high, false}; }
+static inline interval between(double low, double high) {
+  interval result = {low, high, false};
+  return result;
+}
+
 static inline interval from(double low) { return between(low, INFINITY); }
 
 #define REALS from(-INFINITY)
@@ -21,7 +25,8 @@ static inline interval from(double low) { return between(low, INFINITY); }
 #define UNDEFINED undefined_if(true, EMPTY)
 
 static inline interval undefined_if(bool condition, interval a) {
-  return (interval){a.low, a.high, a.maybe_undefined || condition};
+  a.maybe_undefined |= condition;
+  return a;
 }
 
 static inline interval point(double value) { return isnan(value) ? UNDEFINED : between(value, value); }
@@ -29,6 +34,9 @@ static inline bool is_empty(interval a) { return a.low > a.high; }
 static inline bool is_point(interval a) { return a.low == a.high; }
 static inline bool is_unbounded(interval a) { return isinf(a.low) || isinf(a.high); }
 static inline bool contains(interval a, double value) { return a.low <= value && value <= a.high; }
+static inline double width(interval a) { return a.high - a.low; }
+static inline double magnitude(interval a) { return -a.low > a.high ? -a.low : a.high; }
+static inline double least_magnitude(interval a) { return a.low > 0 ? a.low : a.high < 0 ? -a.high : 0; }
 
 interval interval_hull(interval a, interval b);
 

@@ -1,7 +1,10 @@
 /* The entry points: they check what they are given. */
 #include "base/memory.h"
+#include "integrate/region_rules.h"
 #include "integrate/solve.h"
 #include "integrate/sweep.h"
+
+enum { MOST_AUTO_CUBATURE_DIMENSIONS = 8 };
 
 static treadle_status complete_options(treadle_context *context, const problem *parsed,
                                        treadle_integrate_options *options) {
@@ -13,6 +16,11 @@ static treadle_status complete_options(treadle_context *context, const problem *
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "a tolerance must be finite, and not negative");
   if (options->most_evaluations < 0 || !(options->most_seconds >= 0) || options->intervals < 0)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the limits and the number of intervals cannot be negative");
+  if (options->rule == TREADLE_RULE_AUTO && parsed->source.dimensions > MOST_AUTO_CUBATURE_DIMENSIONS)
+    options->rule = TREADLE_RULE_QMC;
+  if (options->rule == TREADLE_RULE_ADAPTIVE && parsed->source.dimensions > MOST_RULE_DIMENSIONS)
+    return FAIL(context, TREADLE_ERROR_ARGUMENT, "the adaptive rule takes at most %d dimensions: choose qmc",
+                MOST_RULE_DIMENSIONS);
   if (parsed->source.callback && context->device == DEVICE_GPU)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "a callback cannot run on the GPU: choose the device auto or cpu");
   return TREADLE_OK;
@@ -26,6 +34,7 @@ static treadle_status open_job(treadle_context *context, const treadle_integral 
   TRY(complete_options(context, parsed, &options));
   if (parsed->source.parameter_count && !parameters)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the parameters have names but no values");
+  if (options.rule <= TREADLE_RULE_ADAPTIVE) TRY(region_rule_create(context, parsed->source.dimensions, &parsed->rule));
   *work = job_start(context, &options);
   return context->device == DEVICE_GPU ? job_move_to_gpu(work) : TREADLE_OK;
 }

@@ -4,6 +4,8 @@
 #include "backend/gpu.h"
 #include "base/clock.h"
 
+#include <stdio.h>
+
 /* Starting CUDA and compiling a kernel, which the cache on disk often saves. */
 #define GPU_EXTRA_SECONDS 0.5
 
@@ -18,6 +20,15 @@ job job_start(treadle_context *context, const treadle_integrate_options *options
                .table = &cpu_integration,
                .may_hand_over = context->device != DEVICE_CPU,
                .started = clock_seconds()};
+}
+
+void job_restart(job *work) {
+  work->evaluations = 0;
+  work->started = clock_seconds();
+}
+
+void job_name_device(const job *work, char *name, size_t room) {
+  snprintf(name, room, work->on_gpu ? "gpu:%d" : "cpu", work->context->gpu_number);
 }
 
 double job_tolerance(const job *work, double value) {
@@ -58,8 +69,13 @@ treadle_status job_move_to_gpu(job *work) {
 }
 
 treadle_status job_expect(job *work, const integrand *f, double evaluations) {
-  if (!work->may_hand_over || f->callback) return TREADLE_OK;
-  double seconds = work->cpu_seconds + job_cost_seconds(f, evaluations) / work->threads;
+  if (!work->may_hand_over || f->callback || f->is_passing) return TREADLE_OK;
+  return job_expect_seconds(work, job_cost_seconds(f, evaluations) / work->threads);
+}
+
+treadle_status job_expect_seconds(job *work, double cpu_seconds) {
+  if (!work->may_hand_over) return TREADLE_OK;
+  double seconds = work->cpu_seconds + cpu_seconds;
   if (work->context->device == DEVICE_GPU || seconds > GPU_EXTRA_SECONDS) return job_move_to_gpu(work);
   if (work->cpu_seconds > GPU_EXTRA_SECONDS / 2 && gpu_is_installed()) gpu_start(work->context);
   return TREADLE_OK;

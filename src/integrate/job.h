@@ -36,6 +36,11 @@ typedef struct {
 /* `options` have their defaults filled in. No device is touched until there is work for it. */
 job job_start(treadle_context *context, const treadle_integrate_options *options);
 
+/* For another integral, on the device that the last one ended on. */
+void job_restart(job *work);
+
+void job_name_device(const job *work, char *name, size_t room);
+
 /* The error allowed to an integral of this value. */
 double job_tolerance(const job *work, double value);
 
@@ -50,6 +55,7 @@ treadle_status job_move_to_gpu(job *work);
 
 /* Says that so many evaluations are sure to come, which may move the job to the GPU. */
 treadle_status job_expect(job *work, const integrand *f, double evaluations);
+treadle_status job_expect_seconds(job *work, double cpu_seconds);
 
 /* Counts the evaluations of the next operation, chooses its device and prepares the integrand. */
 treadle_status job_begin_step(job *work, integrand *f, int64_t evaluations);
@@ -57,13 +63,17 @@ treadle_status job_begin_step(job *work, integrand *f, int64_t evaluations);
 /* After an operation gave `status`: whether to repeat it, on the CPU. If so, the user is told. */
 bool job_falls_back(job *work, treadle_status status);
 
+static inline const integration_table *job_table(const job *work, const integrand *f) {
+  return f->is_passing ? &cpu_integration : work->table;
+}
+
 /* Runs an operation of integration_table, and returns from the calling function if it fails. */
 #define JOB_RUN(work, operation, f, evaluations, task)                                                                 \
   do {                                                                                                                 \
     treadle_status ran = job_begin_step(work, f, evaluations);                                                         \
     if (ran != TREADLE_OK) return ran;                                                                                 \
-    do ran = (work)->table->operation((work)->context, (work)->threads, f, task);                                      \
-    while (job_falls_back(work, ran));                                                                             \
+    do ran = job_table(work, f)->operation((work)->context, (work)->threads, f, task);                                 \
+    while (job_falls_back(work, ran));                                                                                 \
     if (ran != TREADLE_OK) return ran;                                                                                 \
   } while (0)
 

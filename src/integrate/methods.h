@@ -1,5 +1,5 @@
-/* The methods that integrate over a box. Each fails only for want of memory or a device, for a bad option, or when
- * cancelled; what became of the integral is in the finding, which starts zeroed. */
+/* The fixed and the random methods, which integrate over a box. Each fails only for want of memory or a device, for a
+ * bad option, or when cancelled; what became of the integral is in the finding, which starts zeroed. */
 #ifndef TREADLE_INTEGRATE_METHODS_H
 #define TREADLE_INTEGRATE_METHODS_H
 

@@ -1,6 +1,7 @@
 #include "integrate/problem.h"
 
 #include "base/memory.h"
+#include "integrate/region_rules.h"
 
 #include <string.h>
 
@@ -58,9 +59,15 @@ treadle_status problem_parse(treadle_context *context, const treadle_integral *i
 }
 
 void problem_discard(problem *parsed) {
+  region_rule_release(&parsed->rule);
   formula_destroy(parsed->integrand);
   for (int v = 0; v < TREADLE_MOST_DIMENSIONS; v++)
     for (int side = LOWER; side <= UPPER; side++) formula_destroy(parsed->limits[v][side].given);
+}
+
+double limit_value(const limit *end, const double *parameters) {
+  if (end->varies) return NAN;
+  return end->given ? formula_scalar(end->given, parameters) : end->number;
 }
 
 treadle_status problem_extent(treadle_context *context, const problem *parsed, const double *parameters,
@@ -69,11 +76,10 @@ treadle_status problem_extent(treadle_context *context, const problem *parsed, c
   for (int v = 0; v < parsed->source.dimensions; v++)
     for (int side = LOWER; side <= UPPER; side++) {
       const limit *end = &parsed->limits[v][side];
-      double value = end->given && !end->varies ? formula_scalar(end->given, parameters) : end->number;
-      if (isnan(value) && !end->varies)
+      found->ends[v][side] = limit_value(end, parameters);
+      if (isnan(found->ends[v][side]) && !end->varies)
         return FAIL(context, TREADLE_ERROR_ARGUMENT, "the %s limit of %s is not a number", SIDES[side],
                     parsed->source.ranges[v].name);
-      found->ends[v][side] = end->varies ? NAN : value;
     }
   return TREADLE_OK;
 }

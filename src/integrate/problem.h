@@ -2,6 +2,7 @@
 #ifndef TREADLE_INTEGRATE_PROBLEM_H
 #define TREADLE_INTEGRATE_PROBLEM_H
 
+#include "backend/regions.h"
 #include "integrate/job.h"
 
 enum { LOWER, UPPER };
@@ -12,11 +13,15 @@ typedef struct {
   bool varies; /* with outer variables */
 } limit;
 
+/* NaN if it varies. */
+double limit_value(const limit *end, const double *parameters);
+
 /* It never changes, so the threads of a sweep share one. */
 typedef struct {
   treadle_integral source;
   formula *integrand; /* NULL with a callback */
   limit limits[TREADLE_MOST_DIMENSIONS][2];
+  region_rule rule; /* without points, unless an adaptive method is to be used */
 } problem;
 
 /* Release it after a failure too. */
@@ -37,6 +42,9 @@ typedef enum {
   TAILS_RATIONAL,  /* x = u / (1 - u), which reaches infinity */
   TAILS_HYPERBOLIC /* x = sinh(u), cut off at a horizon. It keeps bounds finite, and far peaks as wide as near ones */
 } tail_map;
+
+/* Far enough for a tail that falls as x^-1.3, and near enough for ten such axes not to overflow. */
+#define HORIZON 1e30
 
 /* The integrand carries the sign of reversed limits. Release it after a failure too. In domain.c. */
 treadle_status problem_domain(treadle_context *context, const problem *parsed, const extent *over, tail_map tails,

@@ -50,6 +50,6 @@ void report_finding(const job *work, const problem *parsed, const finding *found
                                       .statistical = found->statistical,
                                       .bounded = parsed->integrand && work->options.rule < TREADLE_RULE_TRAPEZOID};
   snprintf(report->method, sizeof report->method, "%s", method);
-  snprintf(report->device, sizeof report->device, work->on_gpu ? "gpu:%d" : "cpu", work->context->gpu_number);
+  job_name_device(work, report->device, sizeof report->device);
   if (found->verdict > TREADLE_ESTIMATED) give_reason(parsed, found, report);
 }

@@ -4,6 +4,8 @@
 
 #include "integrate/problem.h"
 
+#define LINE_METHOD "gauss-kronrod"
+
 /* `method` names the one whose result it is. */
 treadle_status solve_integral(job *work, const problem *parsed, const double *parameters, finding *found,
                               const char **method);

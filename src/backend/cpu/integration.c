@@ -5,6 +5,6 @@
 
 const integration_table cpu_integration = {
     .sum_grid = cpu_sum_grid,
-    .assess_regions = NULL,
     .sum_sequence = cpu_sum_sequence,
+    .assess_regions = cpu_assess_regions,
 };

@@ -7,6 +7,8 @@
 static const integration_table gpu_integration = {
     .sum_grid = gpu_sum_grid,
     .sum_sequence = gpu_sum_sequence,
+    .assess_regions = gpu_assess_regions,
+    .settle_rows = gpu_settle_rows,
 };
 
 treadle_status gpu_open_integration(treadle_context *context, const integration_table **table) {

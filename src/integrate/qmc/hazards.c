@@ -37,7 +37,7 @@ static treadle_status scan_for_steps(qmc_run *run, const box_point *through, int
 
 treadle_status hazards_scan_axes(qmc_run *run, const box_point *typical, hazards *met) {
   const formula *weighted = run->over->f.weighted;
-  for (int i = 0; i < formula_switch_count(weighted); i++) met->has_steps |= formula_switch_at(weighted, i).jumps;
+  met->has_steps |= formula_may_jump(weighted);
   for (int v = 0; v < run->dimensions; v++) {
     if (!met->has_steps) TRY(scan_for_steps(run, typical, v, met));
     bool approaches[TREADLE_MOST_DIMENSIONS] = {false};

@@ -1,0 +1,116 @@
+/* Adaptive cubature: cuts the box at the formula's breaks, refines it, and checks that infinite ranges have died away.
+ */
+#include "base/memory.h"
+#include "integrate/breaks.h"
+#include "integrate/refine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+  MOST_BREAKS = 256,           /* along an axis */
+  MOST_START_POINTS = 1 << 26, /* in all the first regions */
+  WIDE_START_REGIONS = 64
+};
+
+typedef struct {
+  double *boxes;
+  int64_t count;
+  int dimensions;
+} box_list;
+
+/* Replaces each box by its slices between `count` rising cuts along the axis. */
+static treadle_status slice(treadle_context *context, box_list *list, int axis, const double *cuts, int count) {
+  int64_t stride = 2 * (int64_t)list->dimensions;
+  double *sliced = allocate(list->count * (count + 1) * stride, sizeof *sliced), *box = sliced;
+  if (!sliced) return OUT_OF_MEMORY(context);
+  for (int64_t i = 0; i < list->count; i++)
+    for (int k = 0; k <= count; k++, box += stride) {
+      memcpy(box, list->boxes + i * stride, (size_t)stride * sizeof *box);
+      if (k > 0) box[axis] = cuts[k - 1];
+      if (k < count) box[list->dimensions + axis] = cuts[k];
+    }
+  free(list->boxes);
+  list->boxes = sliced;
+  list->count *= count + 1;
+  return TREADLE_OK;
+}
+
+/* An axis without breaks is cut evenly, for a wide start. */
+static treadle_status cut_axis(treadle_context *context, const integrand *f, const double *box, int axis, int most,
+                               box_list *list) {
+  double lower = box[axis], upper = box[f->dimensions + axis], cuts[MOST_BREAKS];
+  break_list breaks = {0};
+  treadle_status status = find_breaks(context, f, box, axis, most, &breaks);
+  int count = 0, pieces = (int)fmax(2, floor(pow(WIDE_START_REGIONS * (f->callback ? 16 : 1), 1.0 / f->dimensions)));
+  for (int i = 0; i < breaks.count; i++) {
+    double place = break_place(&breaks.points[i], lower, upper);
+    if (place > lower && place < upper) cuts[count++] = place;
+  }
+  free(breaks.points);
+  if (count == 0 && pieces - 1 <= most)
+    for (; count < pieces - 1; count++) cuts[count] = place_in(lower, upper, (2.0 * count + 2) / pieces - 1);
+  return status == TREADLE_OK ? slice(context, list, axis, cuts, count) : status;
+}
+
+static treadle_status refine_box(job *work, integrand *f, const region_rule *rule, const double *box, const goal *aim,
+                                 estimate *result) {
+  box_list list = {allocate(2 * (int64_t)f->dimensions, sizeof *box), 1, f->dimensions};
+  if (!list.boxes) return OUT_OF_MEMORY(work->context);
+  memcpy(list.boxes, box, 2 * (size_t)f->dimensions * sizeof *box);
+  int64_t points =
+      work->options.most_evaluations ? least(work->options.most_evaluations / 8, MOST_START_POINTS) : MOST_START_POINTS;
+  treadle_status status = TREADLE_OK;
+  for (int axis = 0; axis < f->dimensions && status == TREADLE_OK; axis++)
+    status =
+        cut_axis(work->context, f, box, axis, (int)least(MOST_BREAKS, points / rule->points / list.count - 1), &list);
+  if (status == TREADLE_OK) status = refine(work, f, rule, list.boxes, list.count, aim, result);
+  free(list.boxes);
+  return status;
+}
+
+/* Adds what may lie beyond one end of an axis to the error. */
+static treadle_status check_rim(job *work, integrand *f, const region_rule *rule, const double *box, int face,
+                                const goal *aim, estimate *result) {
+  int dimensions = f->dimensions;
+  double rim[2 * MOST_RULE_DIMENSIONS], tolerance = goal_tolerance(aim, result->value, result->mass);
+  memcpy(rim, box, 2 * (size_t)dimensions * sizeof *box);
+  rim[(face + dimensions) % (2 * dimensions)] = box[face] * (1 - RIM_SHARE);
+  goal rough = {tolerance / (64 * RIM_WEIGHT * dimensions), 0.25, aim->seconds / 8, aim->evaluations / 8};
+  estimate outer;
+  TRY(refine(work, f, rule, rim, 1, &rough, &outer));
+  result->error += RIM_WEIGHT * (outer.mass + outer.error);
+  if (result->error <= tolerance) return TREADLE_OK;
+  bool diverges = outer.verdict == TREADLE_CONVERGED && outer.mass > RIM_SHARE / (4 * dimensions) * result->mass;
+  result->verdict = diverges                             ? TREADLE_DIVERGENT
+                    : outer.verdict == TREADLE_CONVERGED ? TREADLE_UNRESOLVED
+                                                         : outer.verdict;
+  result->cause = diverges                             ? "the integral diverges: the integrand has not died away"
+                  : outer.verdict == TREADLE_CONVERGED ? "the integrand has not died away"
+                                                       : outer.cause;
+  for (int v = 0; v < dimensions; v++)
+    result->point[v] = outer.verdict == TREADLE_CONVERGED
+                           ? (v == face % dimensions ? box[face] : place_in(box[v], box[dimensions + v], 0))
+                           : outer.point[v];
+  return TREADLE_OK;
+}
+
+treadle_status integrate_cubature(job *work, domain *over, const bool *is_infinite, const region_rule *rule,
+                                  const goal *aim, finding *found) {
+  integrand *f = &over->f;
+  double box[2 * MOST_RULE_DIMENSIONS];
+  bool has_rims = false;
+  for (int v = 0; v < f->dimensions; v++) {
+    box[v] = over->lower[v];
+    box[f->dimensions + v] = over->upper[v];
+    has_rims |= is_infinite[v];
+  }
+  goal inner = *aim;
+  if (has_rims) inner.absolute *= 0.75, inner.relative *= 0.75;
+  estimate result;
+  TRY(refine_box(work, f, rule, box, &inner, &result));
+  for (int face = 0; face < 2 * f->dimensions && result.verdict == TREADLE_CONVERGED; face++)
+    if (is_infinite[face % f->dimensions] && box[face] != 0) TRY(check_rim(work, f, rule, box, face, aim, &result));
+  estimate_to_finding(&result, f, found);
+  return TREADLE_OK;
+}
