@@ -20,7 +20,7 @@ from pathlib import Path
 
 from suite import table, treadle
 from suite.cases import FailureError, Result, progress, run_case
-from suite.sections import auto, command, cpu, memory, products, solve, trapezoid, trapezoid_cpu
+from suite.sections import auto, command, cpu, easy, integrals, memory, products, solve, sweep, trapezoid, trapezoid_cpu
 from suite.settings import Settings
 
 SECTIONS = {
@@ -32,6 +32,9 @@ SECTIONS = {
     "memory": memory,
     "trapezoid": trapezoid,
     "trapezoid-cpu": trapezoid_cpu,
+    "integrals": integrals,
+    "sweep": sweep,
+    "easy": easy,
 }
 BUILD = Path(__file__).resolve().parents[1] / "build"
 QUICK_SCALE = 0.01

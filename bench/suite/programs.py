@@ -1,11 +1,12 @@
 """Runs and times other programs, Treadle and its baselines alike."""
 
 import json
+import os
 import shlex
 import statistics
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -47,11 +48,20 @@ class Timing:
         return [run.seconds for run in self.runs]
 
 
-def run_once(settings: Settings, command: Command, cores: int | None = None) -> Run:
-    """Pinned to `cores` cores, or to as many as there are threads."""
+def run_once(
+    settings: Settings,
+    command: Command,
+    cores: int | None = None,
+    tolerated_status: int = 0,
+    variables: Mapping[str, str] | None = None,
+) -> Run:
+    """Pinned to `cores` cores, or to as many as there are threads. `variables` are added to the environment."""
     words = [str(word) for word in command]
     launcher = [sys.executable, "-I", "-S", stopwatch.__file__, str(settings.timeout), str(cores or settings.threads)]
-    watched = subprocess.run([*launcher, *words], capture_output=True, text=True, check=False)
+    environment = {**os.environ, **(variables or {})}
+    watched = subprocess.run(
+        [*launcher, str(tolerated_status), *words], env=environment, capture_output=True, text=True, check=False
+    )
     if watched.returncode != 0:
         raise FailureError(f"{shlex.join(words)}: {watched.stderr.strip()}")
     return Run(**json.loads(watched.stdout))

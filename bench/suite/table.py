@@ -6,7 +6,7 @@ HEADINGS = ("what", "Treadle", "baseline", "ratio", "bar", "verdict")
 
 
 def _quantity(number: float, unit: str) -> str:
-    return f"{number:.0f} {unit}" if number >= 100 else f"{number:#.3g} {unit}"
+    return f"{number:.0f} {unit}" if number >= 100 or isinstance(number, int) else f"{number:#.3g} {unit}"
 
 
 def _figures(result: Result) -> tuple[str, str, str]:
@@ -15,7 +15,7 @@ def _figures(result: Result) -> tuple[str, str, str]:
         return "", "", ""
     if found.baseline is None:
         return _quantity(found.figure, found.unit), "", ""
-    ratio = f"{found.baseline / found.figure:.2f}x"
+    ratio = f"{found.baseline / found.figure:.2f}x" if found.figure else ""
     return _quantity(found.figure, found.unit), _quantity(found.baseline, found.unit), ratio
 
 

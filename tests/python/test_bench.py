@@ -1,20 +1,16 @@
 """The benchmark's own parts: its data, its baseline and its checks. Nothing here is timed."""
 
 import math
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from harness import BUILD, ROOT, Program
+from cupy_newton import Newton
+from harness import BUILD, Program
 from scipy import sparse
 from sklearn.datasets import load_svmlight_file
 from sklearn.linear_model import LogisticRegression
-
-sys.path.insert(0, str(ROOT / "bench"))
-
-from cupy_newton import Newton
 from suite import judge
 from suite.arrays import Arrays
 from suite.cases import Case, FailureError, Measurement, UnavailableError, run_case, times_faster
