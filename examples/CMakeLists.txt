@@ -1,5 +1,11 @@
-add_executable(train_and_score train_and_score.c)
-target_link_libraries(train_and_score PRIVATE treadle)
+# Builds NAME.c, and tests that it prints what matches the pattern.
+function(add_example name pattern)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE treadle m)
+  add_test(NAME example_${name} COMMAND ${name})
+  set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
+endfunction()
 
-add_test(NAME example_train_and_score COMMAND train_and_score)
-set_tests_properties(example_train_and_score PROPERTIES PASS_REGULAR_EXPRESSION "the new message is spam")
+add_example(train_and_score "the new message is spam")
+add_example(integrate_formula "0.8647 passes.*: converged.*w = 2: 0.3935, converged")
+add_example(integrate_callback "gives 27.55 MW")
