@@ -5,10 +5,6 @@
 #define STUDENT_FACTOR 6.5
 _Static_assert(REPLICATES == 32, "STUDENT_FACTOR depends on the number of replicates");
 
-/* A step cuts a lattice in nearly the same place under every shift, so all the replicates can miss the same sliver. One
- * that should get so many samples is missed about once in 10^7. */
-#define SLIVER_SAMPLES 16.0
-
 /* The largest of n samples grows as n^(1/2) or faster when their variance is infinite; the rest allows for noise. */
 #define HEAVY_GROWTH 0.4
 
@@ -54,6 +50,7 @@ appraisal appraise(const qmc_run *run, const survey *known, const sampler *s, in
   const box_point *unseen_place = NULL;
   double unseen = unseen_mass(run, &known->peaks, s, level, &unseen_place);
   bool is_early = level < FIRST_TRUSTED_LEVEL, is_heavy = !is_early && has_heavy_tail(s, level);
+  /* A step cuts a lattice in nearly the same place under every shift, so all replicates can miss the same sliver. */
   double missed_samples = estimate->lone_faults + (known->met.has_steps || is_early || is_heavy ? SLIVER_SAMPLES : 0);
   double spread =
       fmax(STUDENT_FACTOR * estimate->standard_error, missed_samples * estimate->largest / level_samples(level));

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-  LEARNING_ROUNDS = 6,
+  LEARNING_ROUNDS = 5,
   LEARNING_BLOCKS = 256, /* 512 samples for each cell */
   SAMPLES_AN_AXIS = 8,   /* effective ones that it takes to move halfway to what they suggest */
   PROBE_BLOCKS = 16,
@@ -16,7 +16,7 @@ enum {
 };
 
 /* No cell loses all its share in one round, since its mass may only have been missed. */
-#define LEAST_CAUTION 0.03
+#define LEAST_CAUTION 0.1
 
 /* A bell's scale, as a share of the width at half height. It is narrow, so that a ball still fills much of it. */
 #define BELL_SCALE 0.3
@@ -47,7 +47,7 @@ static void sum_by_cell(const sequence_task *task, int axis, const double *sampl
   for (int entry = 0; entry < 2 * LATTICE_CELLS; entry++) sums[warp_cell_of_entry(table, entry)] += by_entry[entry];
 }
 
-static treadle_status learn_once(qmc_run *run, sampler *s, double *samples) {
+static treadle_status learn_once(qmc_run *run, int blur, sampler *s, double *samples) {
   sequence_task task;
   TRY(sampler_draw(run, s, LEARNING_BLOCKS, samples, &task));
   double effective = square_samples(samples, LEARNING_BLOCKS * LATTICE_CELLS);
@@ -55,16 +55,16 @@ static treadle_status learn_once(qmc_run *run, sampler *s, double *samples) {
   for (int v = 0; v < run->dimensions; v++) {
     double squares[WARP_CELLS] = {0};
     sum_by_cell(&task, v, samples, squares);
-    warp_refine(&s->warps[v], squares, caution);
+    warp_refine(&s->warps[v], squares, blur, caution);
   }
   return TREADLE_OK;
 }
 
-treadle_status importance_learn(qmc_run *run, sampler *s) {
+treadle_status importance_learn(qmc_run *run, int blur, sampler *s) {
   double *samples = allocate(LEARNING_BLOCKS * LATTICE_CELLS, sizeof *samples);
   treadle_status status = samples ? TREADLE_OK : OUT_OF_MEMORY(run->work->context);
   for (int round = 0; round < LEARNING_ROUNDS && status == TREADLE_OK && !run->has_stopped; round++)
-    status = learn_once(run, s, samples);
+    status = learn_once(run, blur, s, samples);
   free(samples);
   return status;
 }
@@ -110,9 +110,13 @@ treadle_status importance_probe(qmc_run *run, const peak *top, sampler *const *s
 }
 
 double importance_unseen_core(const qmc_run *run, const peak *top, const sampler *s, int level) {
-  double jacobian = sampler_jacobian(run, s, &top->centre);
+  double jacobian = sampler_jacobian(run, s, &top->centre), length = top->volume;
+  for (int v = 0; v < run->dimensions; v++) length /= top->widths[v];
+  /* A map that crowds round the centre of a slanting ridge does nothing for the rest of its length. */
+  jacobian = fmin(jacobian * length, fmax(jacobian, run_volume(run)));
   bool towers = top->height * jacobian > TOWERING * s->estimates[level].largest;
-  return towers || is_covered_thinly(jacobian, level, top->volume) ? top->height * top->volume : 0;
+  if (!towers && !is_covered_thinly(jacobian, level, top->volume)) return 0;
+  return top->height * fmin(top->volume, SLIVER_SAMPLES * jacobian / level_samples(level));
 }
 
 void importance_seed(const qmc_run *run, const peak_list *peaks, const double *shares, double level_share, sampler *s) {

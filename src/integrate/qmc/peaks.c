@@ -10,6 +10,7 @@ enum {
   PROMINENCE = 4,      /* a part is searched if its bounds reach this much further from their mean than they do */
   RUNGS = 100,         /* places on each side of a point, each nearer by a factor of sqrt(2), down to rounding */
   MOST_SWEEPS = 16,    /* of a climb, each of which gains about a digit of the place */
+  ELONGATION = 4,      /* both measures are rough, so only an extent of this many widths shows a slanting ridge */
   NARROWEST = 8        /* in units of the resolution: a descent that gets this far has met a singularity */
 };
 
@@ -115,12 +116,9 @@ static bool is_same_peak(const qmc_run *run, const peak *a, const peak *b) {
 
 /* `extents` are what a descent left of each axis, and NULL without one. */
 static treadle_status record_peak(qmc_run *run, peak *top, const double *extents, peak_list *peaks) {
-  double by_widths = 1, by_extents = 1;
-  for (int v = 0; v < run->dimensions; v++) {
-    by_widths *= top->widths[v];
-    by_extents *= extents ? extents[v] : 0;
-  }
-  top->volume = fmax(by_widths, by_extents);
+  top->volume = 1;
+  for (int v = 0; v < run->dimensions; v++)
+    top->volume *= extents && extents[v] > ELONGATION * top->widths[v] ? extents[v] : top->widths[v];
   TRY(run_evaluate(run, &top->centre, &top->height));
   top->height = isfinite(top->height) ? fabs(top->height) : 0;
   for (peak *known = peaks->items; known < peaks->items + peaks->count; known++) {

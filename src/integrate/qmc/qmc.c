@@ -8,11 +8,17 @@
 #include <stdlib.h>
 
 enum {
-  MOST_SAMPLERS = 5,
+  MOST_SAMPLERS = 6,
+  /* In cells. Detail follows a sharp integrand, but adds to a smooth one the frequencies that a lattice sums badly. */
+  GENTLE_BLUR = 16,
+  SHARP_BLUR = 5,
   LAG = 4,                /* in levels: each follower costs a sixteenth of the leader */
   MOST_TAPERED_AXES = 16, /* a full taper multiplies the variance by 1.5 for each axis */
   HOPELESS_LEVEL = 26     /* an estimate that is still doubtful after 2^31 samples will stay so */
 };
+
+/* A learned map is roughest at its ends, which a partial taper quietens at little cost in variance. */
+#define LEARNED_TAPER 0.6
 
 /* By how much a follower must do better than the leader did with as many points. Less would chase noise. */
 #define OVERTAKING 1.5
@@ -78,11 +84,11 @@ static treadle_status enter(race *r, const sampler *model, sampler **entrant) {
   return status;
 }
 
-static treadle_status enter_tapered(race *r, const sampler *model) {
+static treadle_status enter_tapered(race *r, const sampler *model, double strength) {
   if (r->run.dimensions > MOST_TAPERED_AXES) return TREADLE_OK;
   sampler *tapered = NULL;
   TRY(enter(r, model, &tapered));
-  for (int v = 0; v < r->run.dimensions; v++) warp_taper(&tapered->warps[v], 1);
+  for (int v = 0; v < r->run.dimensions; v++) warp_taper(&tapered->warps[v], strength);
   return TREADLE_OK;
 }
 
@@ -113,7 +119,7 @@ static treadle_status enter_seeded(race *r, const double *missed, const sampler 
   double seen = fmax(0, estimate->mass - uniform->unseen[uniform->level] - 2 * estimate->standard_error);
   for (int i = 0; i < r->known.peaks.count; i++) total += missed[i];
   if (!(total > job_tolerance(r->run.work, seen)) || isinf(total)) return TREADLE_OK;
-  /* A part's variance goes as the square of its mass over its share. */
+  /* The map is a product over the axes, so a peak gets about the product of its shares. */
   for (int i = 0; i < r->known.peaks.count; i++) shares[i] = pow(missed[i] / (total + seen), 1.0 / r->run.dimensions);
   sampler *seeded = NULL;
   TRY(enter(r, NULL, &seeded));
@@ -124,12 +130,14 @@ static treadle_status enter_seeded(race *r, const double *missed, const sampler 
 
 static treadle_status enter_followers(race *r, const double *missed) {
   const sampler *model = r->samplers[0];
-  sampler *learned = NULL;
-  TRY(enter_tapered(r, model));
+  sampler *gentle = NULL, *sharp = NULL;
+  TRY(enter_tapered(r, model, 1));
   TRY(enter_seeded(r, missed, &model));
-  TRY(enter(r, model, &learned));
-  TRY(importance_learn(&r->run, learned));
-  TRY(enter_tapered(r, learned));
+  TRY(enter(r, model, &gentle));
+  TRY(importance_learn(&r->run, GENTLE_BLUR, gentle));
+  TRY(enter(r, gentle, &sharp));
+  TRY(importance_learn(&r->run, SHARP_BLUR, sharp));
+  TRY(enter_tapered(r, sharp, LEARNED_TAPER));
   for (int i = 0; i < r->known.peaks.count && !r->run.has_stopped; i++)
     TRY(importance_probe(&r->run, &r->known.peaks.items[i], r->samplers + 1, r->count - 1));
   return TREADLE_OK;

@@ -7,6 +7,9 @@
 
 enum { REPLICATES = 32, FIRST_LEVEL = LATTICE_CELL_BITS, LAST_LEVEL = 48 };
 
+/* A region that should get so many samples is missed about once in 10^7. */
+#define SLIVER_SAMPLES 16.0
+
 typedef struct {
   double value, standard_error, mass;
   double largest;         /* of all the samples' sizes */

@@ -6,9 +6,6 @@ static const uint64_t MULTIPLIERS[TREADLE_MOST_DIMENSIONS] = {
 #include "integrate/qmc/lattice_vector.inc"
 };
 
-/* In cells. A rougher map would put into the integrand the high frequencies that a lattice sums badly. */
-#define SMOOTHING 5.0
-
 /* An end cell this much narrower than its neighbour is crowding towards a singularity, which a zero slope tames. */
 #define CROWDING 2.5
 
@@ -90,18 +87,18 @@ static int folded(int cell) {
   return cell < WARP_CELLS ? cell : LATTICE_CELLS - 1 - cell;
 }
 
-static void smooth(const double *rough, double *smoothed) {
+static void smooth(const double *rough, int blur, double *smoothed) {
   for (int k = 0; k < WARP_CELLS; k++) smoothed[k] = 0;
-  for (int offset = (int)(-5 * SMOOTHING); offset <= 5 * SMOOTHING; offset++) {
-    double weight = exp(-0.5 * (offset / SMOOTHING) * (offset / SMOOTHING));
+  for (int offset = -5 * blur; offset <= 5 * blur; offset++) {
+    double weight = exp(-0.5 * offset * offset / (blur * blur));
     for (int k = 0; k < WARP_CELLS; k++) smoothed[k] += weight * rough[folded(k + offset)];
   }
 }
 
 /* The density of least variance goes as the root of the mean square. */
-void warp_refine(warp *map, const double *squares, double caution) {
+void warp_refine(warp *map, const double *squares, int blur, double caution) {
   double shares[WARP_CELLS], cells[WARP_CELLS], total = 0;
-  smooth(squares, shares);
+  smooth(squares, blur, shares);
   for (int k = 0; k < WARP_CELLS; k++) total += shares[k] = sqrt(shares[k]);
   if (!(total > 0)) return;
   for (int k = 0; k < WARP_CELLS; k++) shares[k] = caution + (1 - caution) * WARP_CELLS * shares[k] / total;

@@ -30,8 +30,9 @@ void warp_around(warp *map, double lower, double upper, const warp_bell *bells, 
 /* Crowds the samples towards both ends, where the Jacobian falls to 1 - `strength` of what it was. */
 void warp_taper(warp *map, double strength);
 
-/* Moves samples towards the cells whose sums of squared samples are large. `caution`, from 0 to 1, holds it back. */
-void warp_refine(warp *map, const double *squares, double caution);
+/* Moves samples towards the cells whose sums of squared samples are large, after smoothing those over `blur`
+ * cells. `caution`, from 0 to 1, holds it back. */
+void warp_refine(warp *map, const double *squares, int blur, double caution);
 
 double warp_jacobian(const warp *map, double place);
 
