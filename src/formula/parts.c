@@ -15,8 +15,11 @@ int formula_list_parts(const formula *f, int *parts) {
   roles[root] = IS_FACTOR;
   for (int i = root; i >= 0; i--) {
     const node *n = &f->nodes[i];
-    if (i == root || (roles[i] && n->varies && operand_count(n->kind) && !is_sum(n))) parts[count++] = i;
     bool is_outer_product = roles[i] & IS_FACTOR && (n->kind == OPERATION_MULTIPLY || n->kind == OPERATION_DIVIDE);
+    /* A long chain of sums or of products is listed by its links, not by every partial result. */
+    bool is_partial = is_sum(n) || (roles[i] == IS_FACTOR && n->kind == OPERATION_MULTIPLY);
+    bool is_outermost = i == root || i == f->nodes[root].operands[0] || i == f->nodes[root].operands[1];
+    if (n->varies && operand_count(n->kind) && (is_outermost || (roles[i] && !is_partial))) parts[count++] = i;
     if (n->kind == OPERATION_IF) roles[n->operands[0]] |= IS_TERM;
     for (int k = 0; k < 2; k++) {
       if (is_sum(n)) roles[n->operands[k]] |= IS_TERM;

@@ -5,7 +5,7 @@
 
 #include "formula/formula.h"
 
-/* Part 0 is the whole. The others are the factors of its outermost product, and the terms of its sums and the
+/* The whole and its operands, the factors of its outermost product, and the terms of its sums and the
  * conditions of its choices at any depth, from the outside in. `parts` has room for FORMULA_MOST_NODES; the count is
  * returned. */
 int formula_list_parts(const formula *f, int *parts);

@@ -21,6 +21,9 @@ enum {
 /* A bell's scale, as a share of the width at half height. It is narrow, so that a ball still fills much of it. */
 #define BELL_SCALE 0.3
 
+/* A ridge has mass beyond half height too, which no probe follows along its length. */
+#define SKIRT 4.0
+
 /* A peak wider than this share of an axis needs no bell there. */
 #define BROAD 0.25
 
@@ -110,13 +113,13 @@ treadle_status importance_probe(qmc_run *run, const peak *top, sampler *const *s
 }
 
 double importance_unseen_core(const qmc_run *run, const peak *top, const sampler *s, int level) {
-  double jacobian = sampler_jacobian(run, s, &top->centre), length = top->volume;
-  for (int v = 0; v < run->dimensions; v++) length /= top->widths[v];
+  double jacobian = sampler_jacobian(run, s, &top->centre), volume = top->elongation;
+  for (int v = 0; v < run->dimensions; v++) volume *= top->widths[v];
   /* A map that crowds round the centre of a slanting ridge does nothing for the rest of its length. */
-  jacobian = fmin(jacobian * length, fmax(jacobian, run_volume(run)));
+  jacobian = fmin(jacobian * top->elongation, fmax(jacobian, run_volume(run)));
   bool towers = top->height * jacobian > TOWERING * s->estimates[level].largest;
-  if (!towers && !is_covered_thinly(jacobian, level, top->volume)) return 0;
-  return top->height * fmin(top->volume, SLIVER_SAMPLES * jacobian / level_samples(level));
+  if (!towers && !is_covered_thinly(jacobian, level, volume)) return 0;
+  return top->height * fmin(SKIRT * volume, SLIVER_SAMPLES * jacobian / level_samples(level));
 }
 
 void importance_seed(const qmc_run *run, const peak_list *peaks, const double *shares, double level_share, sampler *s) {

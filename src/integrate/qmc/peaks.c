@@ -11,6 +11,7 @@ enum {
   RUNGS = 100,         /* places on each side of a point, each nearer by a factor of sqrt(2), down to rounding */
   MOST_SWEEPS = 16,    /* of a climb, each of which gains about a digit of the place */
   ELONGATION = 4,      /* both measures are rough, so only an extent of this many widths shows a slanting ridge */
+  NEEDLE = 256,        /* in units of the resolution: a narrower peak is weighed by its bounds */
   NARROWEST = 8        /* in units of the resolution: a descent that gets this far has met a singularity */
 };
 
@@ -22,6 +23,7 @@ enum {
 typedef struct {
   qmc_run *run;
   formula_evaluator *part;
+  const formula *source; /* of the part */
   double base;
 } terrain;
 
@@ -101,7 +103,10 @@ static treadle_status climb(const terrain *land, peak *top) {
   bool has_gained = true;
   for (int sweep = 0; (has_gained || sweep < 2) && sweep < MOST_SWEEPS; sweep++) {
     has_gained = false;
-    for (int v = 0; v < land->run->dimensions; v++) TRY(climb_axis(land, v, top, &has_gained));
+    for (int v = 0; v < land->run->dimensions; v++) {
+      top->widths[v] = run_range(land->run, v);
+      if (!land->part || formula_uses_variable(land->source, v)) TRY(climb_axis(land, v, top, &has_gained));
+    }
   }
   return TREADLE_OK;
 }
@@ -116,14 +121,16 @@ static bool is_same_peak(const qmc_run *run, const peak *a, const peak *b) {
 
 /* `extents` are what a descent left of each axis, and NULL without one. */
 static treadle_status record_peak(qmc_run *run, peak *top, const double *extents, peak_list *peaks) {
-  top->volume = 1;
-  for (int v = 0; v < run->dimensions; v++)
-    top->volume *= extents && extents[v] > ELONGATION * top->widths[v] ? extents[v] : top->widths[v];
+  top->elongation = 1;
+  for (int v = 0; v < run->dimensions; v++) {
+    if (top->widths[v] <= NEEDLE * run_resolution(run, v) / ELONGATION) return TREADLE_OK; /* a hazard, not a peak */
+    if (extents && extents[v] > ELONGATION * top->widths[v]) top->elongation *= extents[v] / top->widths[v];
+  }
   TRY(run_evaluate(run, &top->centre, &top->height));
   top->height = isfinite(top->height) ? fabs(top->height) : 0;
   for (peak *known = peaks->items; known < peaks->items + peaks->count; known++) {
     if (!is_same_peak(run, known, top)) continue;
-    known->volume = fmax(known->volume, top->volume);
+    known->elongation = fmax(known->elongation, top->elongation);
     return TREADLE_OK;
   }
   if (peaks->count < MOST_PEAKS)
@@ -135,7 +142,7 @@ static treadle_status record_peak(qmc_run *run, peak *top, const double *extents
 
 /* Bounds see a peak that is too narrow for any sample to land on. */
 static void weigh_needle(const qmc_run *run, const box_point *centre, const double *extents, hazards *met) {
-  interval values = run_bound_near(run, centre, NARROWEST);
+  interval values = run_bound_near(run, centre, NEEDLE);
   double mass = values.high - values.low;
   for (int v = 0; v < run->dimensions; v++) mass *= extents[v];
   if (!(mass > 0) || isinf(mass)) return;
@@ -147,17 +154,18 @@ static treadle_status descend(const terrain *land, bool backwards, peak_list *pe
   qmc_run *run = land->run;
   interval box[TREADLE_MOST_DIMENSIONS];
   double extents[TREADLE_MOST_DIMENSIONS] = {0};
-  bool is_narrowest[TREADLE_MOST_DIMENSIONS] = {false}, is_singular = false;
+  bool is_narrowest[TREADLE_MOST_DIMENSIONS] = {false}, is_singular = false, is_needle = false;
   peak top = {.height = 0};
   whole_box(run, box);
   for (int i = 0; i < run->dimensions && run_can_afford(run, 0); i++) {
     int v = backwards ? run->dimensions - 1 - i : i;
     extents[v] = fix_axis(land, box, v);
     top.centre.x[v] = box[v].low;
+    is_needle |= extents[v] <= NEEDLE * run_resolution(run, v);
     is_singular |= is_narrowest[v] = extents[v] <= NARROWEST * run_resolution(run, v);
   }
   if (run->has_stopped) return TREADLE_OK;
-  if (is_singular) weigh_needle(run, &top.centre, extents, met);
+  if (is_needle) weigh_needle(run, &top.centre, extents, met);
   if (is_singular) TRY(hazards_weigh_singularity(run, &top.centre, is_narrowest, met));
 
   /* Loose bounds may lead to no feature at all, and the climb to another, which the extents do not describe. */
@@ -169,11 +177,10 @@ static treadle_status descend(const terrain *land, bool backwards, peak_list *pe
   return record_peak(run, &top, prominence(land, found) >= prominence(land, reached) / 4 ? extents : NULL, peaks);
 }
 
-static treadle_status search_part(qmc_run *run, formula_evaluator *part, const double *const *glance, peak_list *peaks,
-                                  hazards *met) {
+static treadle_status search_part(terrain land, const double *const *glance, peak_list *peaks, hazards *met) {
   double values[GLANCE_POINTS], seen = 0;
-  terrain land = {run, part, 0};
-  formula_evaluate(part, glance, GLANCE_POINTS, values);
+  qmc_run *run = land.run;
+  formula_evaluate(land.part, glance, GLANCE_POINTS, values);
   for (int i = 0; i < GLANCE_POINTS; i++) land.base += isfinite(values[i]) ? values[i] / GLANCE_POINTS : 0;
   for (int i = 0; i < GLANCE_POINTS; i++) seen = fmax(seen, prominence(&land, values[i]));
   interval box[TREADLE_MOST_DIMENSIONS];
@@ -204,7 +211,7 @@ static treadle_status search_parts(qmc_run *run, search_room *room, peak_list *p
     formula_evaluator *evaluator = NULL;
     status = formula_extract_part(context, f->weighted, room->parts[i], &part);
     if (status == TREADLE_OK) status = formula_evaluator_create(context, part, f->parameters, &evaluator);
-    if (status == TREADLE_OK) status = search_part(run, evaluator, glance, peaks, met);
+    if (status == TREADLE_OK) status = search_part((terrain){run, evaluator, part, 0}, glance, peaks, met);
     formula_evaluator_destroy(evaluator);
     formula_destroy(part);
   }
@@ -214,7 +221,7 @@ static treadle_status search_parts(qmc_run *run, search_room *room, peak_list *p
 treadle_status peaks_find(qmc_run *run, const box_point *start, peak_list *peaks, hazards *met) {
   if (start) {
     peak top = {.centre = *start};
-    TRY(climb(&(terrain){run, NULL, 0}, &top));
+    TRY(climb(&(terrain){.run = run}, &top));
     TRY(record_peak(run, &top, NULL, peaks));
   }
   if (run->over->f.callback) return TREADLE_OK;

@@ -9,8 +9,8 @@ enum { MOST_PEAKS = 256 };
 typedef struct {
   box_point centre;
   double widths[TREADLE_MOST_DIMENSIONS]; /* at half height, along the lines through the centre */
-  double volume;                          /* of its core, which on a slanting ridge is more than the widths imply */
-  double height;                          /* |f| there; 0 if that is not finite */
+  double elongation; /* how much more volume it has than the widths imply, if it is a slanting ridge */
+  double height;     /* |f| there; 0 if that is not finite */
 } peak;
 
 typedef struct {

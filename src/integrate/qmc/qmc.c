@@ -116,7 +116,7 @@ static treadle_status enter_seeded(race *r, const double *missed, const sampler 
   const sampler *uniform = r->samplers[0];
   const level_estimate *estimate = &uniform->estimates[uniform->level];
   double total = 0, shares[MOST_PEAKS];
-  double seen = fmax(0, estimate->mass - uniform->unseen[uniform->level] - 2 * estimate->standard_error);
+  double seen = fmax(0, estimate->mass - 2 * estimate->standard_error);
   for (int i = 0; i < r->known.peaks.count; i++) total += missed[i];
   if (!(total > job_tolerance(r->run.work, seen)) || isinf(total)) return TREADLE_OK;
   /* The map is a product over the axes, so a peak gets about the product of its shares. */
@@ -140,7 +140,10 @@ static treadle_status enter_followers(race *r, const double *missed) {
   TRY(enter_tapered(r, sharp, LEARNED_TAPER));
   for (int i = 0; i < r->known.peaks.count && !r->run.has_stopped; i++)
     TRY(importance_probe(&r->run, &r->known.peaks.items[i], r->samplers + 1, r->count - 1));
-  return TREADLE_OK;
+  /* A map that favours the peaks may neglect the ground between them. */
+  peak ground = {.height = 0};
+  for (int v = 0; v < r->run.dimensions; v++) ground.widths[v] = run_range(&r->run, v);
+  return importance_probe(&r->run, &ground, r->samplers + 1, r->count - 1);
 }
 
 static void choose_leader(race *r) {
