@@ -8,6 +8,9 @@
 
 enum { CALLBACK_POINTS = 4096 }; /* enough to hide the cost of calling into Python */
 
+/* A cut along a switch is only as exact as its bounds, so a face is given this margin, relative to its place. */
+#define CUT_MARGIN 0x1p-44
+
 struct integrand_worker {
   formula_evaluator *weighted;
   /* Only the first worker has these. */
@@ -87,6 +90,20 @@ bool integrand_evaluate(const integrand *f, int thread, const double *const *var
 }
 
 formula_evaluator *integrand_evaluator(const integrand *f, int thread) { return f->workers[thread].weighted; }
+
+outline integrand_outline(const integrand *f, int thread, const double *box) {
+  formula_evaluator *evaluator = f->workers[thread].weighted;
+  outline whole = formula_outline(evaluator, box, box + f->dimensions, false);
+  if (f->dimensions == 1 || !whole.switched || !whole.breaks || whole.singular) return whole;
+  double lower[MOST_OUTLINE_VARIABLES], upper[MOST_OUTLINE_VARIABLES];
+  for (int v = 0; v < f->dimensions; v++) {
+    interval side = between(box[v], box[f->dimensions + v]);
+    double margin = CUT_MARGIN * magnitude(side) < width(side) / 1024 ? CUT_MARGIN * magnitude(side) : 0;
+    lower[v] = side.low + margin;
+    upper[v] = side.high - margin;
+  }
+  return formula_outline(evaluator, lower, upper, false);
+}
 
 void integrand_locate(const integrand *f, const double *point, double *place) {
   const double *variables[TREADLE_MOST_DIMENSIONS];

@@ -38,6 +38,10 @@ bool integrand_evaluate(const integrand *f, int thread, const double *const *var
 /* The thread's evaluator of `weighted`, for bounds. They say nothing about a callback. */
 formula_evaluator *integrand_evaluator(const integrand *f, int thread);
 
+/* Of `weighted`, over a region: its lower ends, then its upper ends. In several dimensions, a switch that only lies
+ * along a face does not count, since the region was cut there. */
+outline integrand_outline(const integrand *f, int thread, const double *box);
+
 /* The user's variables at one point of the box. */
 void integrand_locate(const integrand *f, const double *point, double *place);
 

@@ -72,8 +72,6 @@ typedef struct {
   int bad_count, first_bad;
 } region_sums;
 
-/* Cuts along a switch are only as exact as its bounds, so a face is given this margin, relative to its place. */
-#define CUT_MARGIN 0x1p-44
 /* Beside a pole, points see as little as this share of the mass of any power that doubles can integrate. */
 #define SEEN_AT_POLE (1.0 / 32)
 /* The null rules of a singular function fall by less than this over four degrees. */
@@ -101,20 +99,6 @@ PORTABLE double allowed_error(double absolute, double relative, double value, do
 
 PORTABLE bool is_too_narrow(double lower, double upper) {
   return upper - lower <= 4 * DBL_EPSILON * magnitude(between(lower, upper)) + 1e8 * DBL_MIN;
-}
-
-/* Whether the outline may owe a switch to a cut along one of its faces, and is to be made again from inside them. */
-PORTABLE bool may_touch_cut(const outline *o, int dimensions) {
-  return dimensions > 1 && o->switched && o->breaks && !o->singular;
-}
-
-PORTABLE void inside_faces(const double *box, int dimensions, double *inside) {
-  for (int axis = 0; axis < dimensions; axis++) {
-    interval side = between(box[axis], box[dimensions + axis]);
-    double margin = CUT_MARGIN * magnitude(side) < width(side) / 1024 ? CUT_MARGIN * magnitude(side) : 0;
-    inside[axis] = side.low + margin;
-    inside[dimensions + axis] = side.high - margin;
-  }
 }
 
 /* No rule converges across a slanting jump, but random errors cancel between regions, and the bounds limit them. */

@@ -18,7 +18,7 @@ interval allow_for_library(interval a) {
 }
 
 /* A zero at 0 or 1 is no underflow. Keeping it exact shows that sqrt(sin(x)) and sqrt(log(x)) are defined there. */
-static interval value_at(real_function *function, double x) {
+static CALLED interval value_at(real_function *function, double x) {
   double value = function(x);
   return value == 0 && (x == 0 || x == 1) ? point(0) : allow_for_library(point(value));
 }
@@ -27,10 +27,11 @@ static interval at_ends(real_function *function, interval a) {
   return interval_hull(value_at(function, a.low), value_at(function, a.high));
 }
 
-static interval at_corners(double (*function)(double, double), interval a, interval b) {
-  interval by_low = interval_hull(point(function(a.low, b.low)), point(function(a.high, b.low)));
-  interval by_high = interval_hull(point(function(a.low, b.high)), point(function(a.high, b.high)));
-  return allow_for_library(interval_hull(by_low, by_high));
+static CALLED interval at_corners(double (*function)(double, double), interval a, interval b) {
+  interval hull = interval_hull(point(function(a.low, b.low)), point(function(a.high, b.low)));
+  if (!is_point(b))
+    hull = interval_hull(hull, interval_hull(point(function(a.low, b.high)), point(function(a.high, b.high))));
+  return allow_for_library(hull);
 }
 
 interval monotone(real_function *function, interval a, interval domain, interval range) {
@@ -53,7 +54,7 @@ static bool may_reach_phase(interval a, double period, double phase) {
   return contains_integer(between(first - slack, last + slack));
 }
 
-interval enclose_wave(real_function *function, interval a, double crest) {
+CALLED interval enclose_wave(real_function *function, interval a, double crest) {
   if (is_unbounded(a)) return undefined_if(true, UNIT);
   interval result = interval_clip(at_ends(function, a), UNIT);
   if (may_reach_phase(a, 2 * M_PI, crest)) result.high = 1;
@@ -75,7 +76,7 @@ interval enclose_hypot(interval a, interval b) {
 }
 
 /* The power of the part of `base` from 0 up, where it is monotone in each operand. */
-static interval power_from_zero(interval base, interval exponent) {
+static CALLED interval power_from_zero(interval base, interval exponent) {
   if (base.high < 0) return EMPTY;
   return interval_clip(at_corners(pow, interval_abs(interval_clip(base, from(0))), exponent), from(0));
 }
@@ -99,7 +100,7 @@ static interval real_power(interval base, interval exponent) {
   return undefined_if(true, result);
 }
 
-interval enclose_power(interval base, interval exponent) {
+CALLED interval enclose_power(interval base, interval exponent) {
   bool is_integer = is_point(exponent) && contains_integer(exponent), has_pole = contains(base, 0) && exponent.low < 0;
   return undefined_if(has_pole, is_integer ? integer_power(base, exponent) : real_power(base, exponent));
 }

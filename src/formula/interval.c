@@ -23,14 +23,14 @@ static interval sum(double a, double b) {
 }
 
 /* Zero times infinity is 0 here, as it is for the finite numbers beside an infinite end. */
-static interval product(double a, double b) {
+static CALLED interval product(double a, double b) {
   if (a == 0 || b == 0) return point(0);
   double value = a * b;
   return with_sign_of(a, b, rounded(value, fabs(value) < TINY ? NAN : fma(a, b, -value)));
 }
 
 /* For b >= 0. */
-static interval quotient(double a, double b) {
+static CALLED interval quotient(double a, double b) {
   if (a == 0 || isinf(b)) return point(0);
   double value = a / fabs(b);
   return with_sign_of(a, b, rounded(value, fabs(a) < TINY || fabs(value) < TINY ? NAN : fma(-value, b, a)));
@@ -64,14 +64,14 @@ interval interval_abs(interval a) {
   return between(contains(a, 0) ? 0 : fmin(left, right), fmax(left, right));
 }
 
-interval interval_add(interval a, interval b) {
+CALLED interval interval_add(interval a, interval b) {
   return undefined_if(isnan(a.low + b.high) || isnan(a.high + b.low),
                       between(sum(a.low, b.low).low, sum(a.high, b.high).high));
 }
 
 interval interval_subtract(interval a, interval b) { return interval_add(a, interval_negate(b)); }
 
-interval interval_multiply(interval a, interval b) {
+CALLED interval interval_multiply(interval a, interval b) {
   interval by_low = interval_hull(product(a.low, b.low), product(a.high, b.low));
   interval by_high = interval_hull(product(a.low, b.high), product(a.high, b.high));
   return undefined_if((contains(a, 0) && is_unbounded(b)) || (contains(b, 0) && is_unbounded(a)),
@@ -82,7 +82,7 @@ static interval divide_by_positive(interval a, interval b) {
   return between(quotient(a.low, a.low < 0 ? b.low : b.high).low, quotient(a.high, a.high > 0 ? b.low : b.high).high);
 }
 
-interval interval_divide(interval a, interval b) {
+CALLED interval interval_divide(interval a, interval b) {
   interval result = REALS;
   if (b.low >= 0 && b.high > 0) result = divide_by_positive(a, b);
   if (b.low < 0 && b.high <= 0) result = divide_by_positive(interval_negate(a), interval_negate(b));

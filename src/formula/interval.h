@@ -6,6 +6,13 @@
 #include <math.h>
 #include <stdbool.h>
 
+/* A GPU's compiler inlines everything, and would then take minutes over a long formula. */
+#ifdef __CUDACC__
+#define CALLED __noinline__
+#else
+#define CALLED
+#endif
+
 /* The values from low to high inclusive; an infinite end is one of them. There are none if low > high. */
 typedef struct {
   double low, high;

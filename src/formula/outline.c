@@ -40,7 +40,7 @@ static double passed_noise(const outline *result, const outline *operand, const 
   return fmin(noise, 2 * large(result->range) * (operand->noise / spread));
 }
 
-static void inherit(outline *result, const outline *operand, const shape *form, int position) {
+static CALLED void inherit(outline *result, const outline *operand, const shape *form, int position) {
   double rough = magnified(form, position, operand->rough), reach = magnified(form, position, operand->reach);
   if (rough > result->rough) result->rough_axis = operand->rough_axis;
   if (reach > result->reach || !result->variables) {
@@ -81,7 +81,7 @@ static outline settled(outline result) {
   return result;
 }
 
-outline outline_apply(interval range, shape form, const outline *a, const outline *b, bool skims_waves) {
+CALLED outline outline_apply(interval range, shape form, const outline *a, const outline *b, bool skims_waves) {
   outline result = plain_outline(range);
   if (is_point(range) && !range.maybe_undefined && range.low == floor(range.low)) return result; /* as a step is */
   inherit(&result, a, &form, 0);

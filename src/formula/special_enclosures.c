@@ -36,11 +36,11 @@ interval enclose_log_gamma(interval a) {
 
 /* Bounds |J| and |Y| of this order and all lower ones, from x on: by Nicholson's formula, the modulus falls with x and
  * rises with the order. */
-static double envelope(int order, double x) { return hypot(jn(order, x), yn(order, x)) * (1 + BESSEL_ERROR); }
+static CALLED double envelope(int order, double x) { return hypot(jn(order, x), yn(order, x)) * (1 + BESSEL_ERROR); }
 
 /* A function strays from its chord by at most |f''| width^2 / 8, and 4 f'' = f(order - 2) - 2 f + f(order + 2).
  * `ceiling` is a bound on the functions of every order. */
-static interval enclose_bessel(double (*function)(int, double), int order, interval x, double ceiling) {
+static CALLED interval enclose_bessel(double (*function)(int, double), int order, interval x, double ceiling) {
   double nearest = interval_abs(x).low, width = x.high - x.low;
   double size = fmin(envelope(order, nearest), ceiling), curvature = fmin(envelope(order + 2, nearest), ceiling);
   double margin = curvature * width * width / 8 + size * BESSEL_ERROR;

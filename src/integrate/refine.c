@@ -55,8 +55,9 @@ void estimate_to_finding(const estimate *e, const integrand *f, finding *found) 
 }
 
 static double region_seconds(const refinement *run) {
-  double seconds = job_cost_seconds(run->f, run->rule->points + POINTS_AN_OUTLINE);
-  return HOST_SECONDS_A_REGION + seconds / (run->work->on_gpu ? THREADS_A_GPU : run->work->threads);
+  const job *work = run->work;
+  return HOST_SECONDS_A_REGION + job_cost_seconds(run->f, POINTS_AN_OUTLINE) / work->threads +
+         job_cost_seconds(run->f, run->rule->points) / (work->on_gpu ? THREADS_A_GPU : work->threads);
 }
 
 static void end_with(refinement *run, treadle_verdict verdict, const char *cause, const double *box, int axis) {

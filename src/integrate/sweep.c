@@ -3,6 +3,7 @@
 #include "integrate/sweep.h"
 
 #include "base/threads.h"
+#include "formula/graph.h"
 #include "integrate/solve.h"
 
 #include <omp.h>
@@ -13,6 +14,8 @@ enum { PROBES = 8, ROWS_A_TURN = 16 };
 /* On one thread. A row that costs more can keep the whole machine busy. */
 #define CHEAP_ROW_SECONDS 0.05
 #define SECONDS_TO_SET_UP 1e-5
+/* Of a kernel that outlines the formula. */
+#define COMPILE_SECONDS_A_NODE 0.02
 
 typedef struct {
   const sweep_table *table;
@@ -115,7 +118,8 @@ static treadle_status solve_rows(sweep_run *run, job *work) {
   double seconds = 0;
   TRY(probe(run, is_line ? &on_cpu : work, &seconds));
   if (is_line) {
-    TRY(job_expect_seconds(work, seconds * (double)run->table->rows / work->threads));
+    double compiling = COMPILE_SECONDS_A_NODE * parsed->integrand->node_count;
+    TRY(job_expect_seconds(work, seconds * (double)run->table->rows / work->threads - compiling));
     if (work->on_gpu) TRY(sweep_settle(work, run->table));
   }
   bool is_cheap = is_line || (seconds < CHEAP_ROW_SECONDS && !work->on_gpu);

@@ -14,14 +14,6 @@ enum {
   POINTS_A_THREAD = 16384 /* fewer are not worth waking one for */
 };
 
-static outline outline_region(formula_evaluator *evaluator, const double *box, int dimensions) {
-  outline whole = formula_outline(evaluator, box, box + dimensions, false);
-  if (!may_touch_cut(&whole, dimensions)) return whole;
-  double inside[2 * MOST_RULE_DIMENSIONS];
-  inside_faces(box, dimensions, inside);
-  return formula_outline(evaluator, inside, inside + dimensions, false);
-}
-
 /* Anything may lie between a callback's points, as at a pole. Its noise is that of rounding the points' places. */
 static outline outline_samples(const double *values, int count, const double *box, int dimensions) {
   interval seen = point(0);
@@ -85,7 +77,7 @@ static bool assess_batch(const integrand *f, int thread, const region_task *task
   outline outlines[BATCH_REGIONS];
   for (int64_t i = 0; i < count; i++) {
     const double *box = boxes + i * 2 * dimensions;
-    outlines[i] = f->callback ? outline_constant(0) : outline_region(integrand_evaluator(f, thread), box, dimensions);
+    outlines[i] = f->callback ? outline_constant(0) : integrand_outline(f, thread, box);
     place_points(task, box, needs_sampling(&outlines[i], dimensions), room + i * rule->points, stride);
   }
   for (int axis = 0; axis < dimensions; axis++) variables[axis] = room + (int64_t)axis * stride;

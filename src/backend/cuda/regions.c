@@ -3,8 +3,13 @@
 
 #include "backend/cuda/integration.h"
 #include "backend/cuda/launch.h"
+#include "base/memory.h"
+#include "base/threads.h"
 
-enum { BLOCK_WARPS = 4, BLOCK_THREADS = BLOCK_WARPS * WARP };
+#include <omp.h>
+#include <stdlib.h>
+
+enum { BLOCK_WARPS = 4, BLOCK_THREADS = BLOCK_WARPS * WARP, OUTLINES_A_THREAD = 64 };
 enum { SLOT_PARAMETERS, SLOT_RULE, SLOT_BOXES, SLOT_OUTLINES, SLOT_RESULTS };
 
 static treadle_status send(gpu_link *gpu, int slot, const double *numbers, int64_t count, const double **on_card) {
@@ -24,13 +29,22 @@ static treadle_status send_rule(gpu_link *gpu, const region_rule *rule, region_r
   return TREADLE_OK;
 }
 
+static treadle_status send_outlines(gpu_link *gpu, int threads, const integrand *f, const region_task *task, outline *on_card) {
+  outline *outlines = allocate(task->count, sizeof *outlines);
+  if (!outlines) return OUT_OF_MEMORY(gpu->base.context);
+#pragma omp parallel for num_threads(threads_for(threads, task->count, OUTLINES_A_THREAD)) schedule(static)
+  for (int64_t i = 0; i < task->count; i++)
+    outlines[i] = integrand_outline(f, omp_get_thread_num(), task->boxes + i * 2 * f->dimensions);
+  treadle_status status = gpu_upload(gpu, on_card, outlines, task->count * (int64_t)sizeof *outlines);
+  free(outlines);
+  return status;
+}
+
 treadle_status gpu_assess_regions(treadle_context *context, int threads, const integrand *f, region_task *task) {
-  (void)threads;
   gpu_link *gpu = context->gpu;
+  gpu_kernel kernel;
   kernel_source source = {"regions.cuh", f->weighted, {{"DIMENSIONS", f->dimensions}}, false};
-  gpu_kernel outlining, summing;
-  TRY(gpu_find_kernel(gpu, &source, "outline_regions", BLOCK_THREADS, &outlining));
-  TRY(gpu_find_kernel(gpu, &source, "sum_regions", BLOCK_THREADS, &summing));
+  TRY(gpu_find_kernel(gpu, &source, "sum_regions", BLOCK_THREADS, &kernel));
 
   const double *parameters = NULL, *boxes = NULL;
   region_rule rule;
@@ -41,9 +55,8 @@ treadle_status gpu_assess_regions(treadle_context *context, int threads, const i
   TRY(send(gpu, SLOT_BOXES, task->boxes, task->count * 2 * f->dimensions, &boxes));
   TRY(SCRATCH_TAKE(gpu, SLOT_OUTLINES, outlines, task->count));
   TRY(SCRATCH_TAKE(gpu, SLOT_RESULTS, results, task->count));
-  TRY(gpu_launch(gpu, &outlining, divide_up(task->count, BLOCK_THREADS),
-                 (const void *[]){&parameters, &boxes, &task->count, &outlines}));
-  TRY(gpu_launch(gpu, &summing, divide_up(task->count, BLOCK_WARPS),
+  TRY(send_outlines(gpu, threads, f, task, outlines));
+  TRY(gpu_launch(gpu, &kernel, divide_up(task->count, BLOCK_WARPS),
                  (const void *[]){&parameters, &rule, &task->seed, &boxes, &task->count, &outlines, &results}));
   return gpu_download(gpu, task->results, results, task->count * (int64_t)sizeof *results);
 }

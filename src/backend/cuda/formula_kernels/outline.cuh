@@ -1,4 +1,4 @@
-/* A formula's outline over a box, by the same code as on the CPU. Each operation is a call, which keeps compiling
+/* A formula's outline over a range of its one variable, by the same code as on the CPU. Each operation is a call, which keeps compiling
  * short. */
 #pragma once
 
@@ -20,9 +20,7 @@ struct outline_algebra {
 #include "formula/operations.inc"
 };
 
-template <int VARIABLES>
-__noinline__ outline formula_outline(const compiled_formula &f, const double *lower, const double *upper) {
-  outline variables[VARIABLES];
-  for (int v = 0; v < VARIABLES; v++) variables[v] = outline_variable(v, lower[v], upper[v]);
-  return f.walk<outline_algebra>(variables);
+__noinline__ outline formula_outline(const compiled_formula &f, double lower, double upper) {
+  const outline variable = outline_variable(0, lower, upper);
+  return f.walk<outline_algebra>(&variable);
 }

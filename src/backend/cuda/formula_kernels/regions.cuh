@@ -1,29 +1,13 @@
 /* Applies a rule to regions. Bound by double arithmetic: a point costs the formula, and a multiply and an add for each
  * of the rule's columns, which every warp reads through the first cache.
  *
- *   outline_regions  a thread a region
- *   sum_regions      a warp a region, and a lane every 32nd point; lane 0 then judges it
+ * A warp takes a region, and a lane every 32nd point; lane 0 then judges it. The outlines come from the host: one costs
+ * little beside so many points, and compiling them would take seconds.
  *
- * Sample defines: DIMENSIONS=1
  * Sample defines: DIMENSIONS=2 */
-#include "backend/cuda/formula_kernels/outline.cuh"
+#include "backend/cuda/formula_kernels/formula.cuh"
 #include "backend/cuda/formula_kernels/warp.cuh"
 #include "backend/regions.h"
-
-extern "C" __global__ void outline_regions(const double *parameters, const double *boxes, int64_t count,
-                                           outline *outlines) {
-  int64_t i = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  if (i >= count) return;
-  const compiled_formula f(parameters);
-  const double *box = boxes + i * 2 * DIMENSIONS;
-  outline found = formula_outline<DIMENSIONS>(f, box, box + DIMENSIONS);
-  if (may_touch_cut(&found, DIMENSIONS)) {
-    double inside[2 * DIMENSIONS];
-    inside_faces(box, DIMENSIONS, inside);
-    found = formula_outline<DIMENSIONS>(f, inside, inside + DIMENSIONS);
-  }
-  outlines[i] = found;
-}
 
 extern "C" __global__ void sum_regions(const double *parameters, region_rule rule, uint64_t seed, const double *boxes,
                                        int64_t count, const outline *outlines, assessment *results) {

@@ -30,7 +30,7 @@ static assessment assess_panel(const compiled_formula &f, const row_task &task, 
     double at = place_in(box[0], box[1], rule.offsets[point]);
     add_point(&rule, point, formula_value(f, &at), false, &sums);
   }
-  outline shape = formula_outline<1>(f, box, box + 1);
+  outline shape = formula_outline(f, box[0], box[1]);
   assessment found = judge_region(&rule, box, &sums, &shape);
   if (magnitude(between(box[0], box[1])) > task.rim) found.error += RIM_WEIGHT * found.mass;
   return found;
