@@ -5,9 +5,22 @@
 /* Below this, the rounding error of a product may itself underflow. */
 static const double TINY = 0x1p-960;
 
+/* These stand in for the C library's, whose calls would take most of the time. No end is ever NaN. */
+static double lowest(double a, double b) { return a < b ? a : b; }
+static double highest(double a, double b) { return a > b ? a : b; }
+
+static double next_up(double value) {
+  union {
+    double number;
+    long long bits;
+  } next = {value + 0.0};
+  if (value < INFINITY) next.bits += value < 0 ? -1 : 1;
+  return next.number;
+}
+
 /* Encloses value + error. An error of NaN is one whose sign is unknown. */
 static interval rounded(double value, double error) {
-  return between(error >= 0 ? value : nextafter(value, -INFINITY), error <= 0 ? value : nextafter(value, INFINITY));
+  return between(error >= 0 ? value : -next_up(-value), error <= 0 ? value : next_up(value));
 }
 
 /* A product or quotient has a known sign, even when it underflows. */
@@ -45,11 +58,11 @@ static interval root(double a) {
 static interval cube(double a) { return interval_multiply(product(a, a), point(a)); }
 
 interval interval_hull(interval a, interval b) {
-  return undefined_if(a.maybe_undefined || b.maybe_undefined, between(fmin(a.low, b.low), fmax(a.high, b.high)));
+  return undefined_if(a.maybe_undefined || b.maybe_undefined, between(lowest(a.low, b.low), highest(a.high, b.high)));
 }
 
 interval interval_clip(interval a, interval limits) {
-  interval common = between(fmax(a.low, limits.low), fmin(a.high, limits.high));
+  interval common = between(highest(a.low, limits.low), lowest(a.high, limits.high));
   return undefined_if(a.maybe_undefined, is_empty(common) ? EMPTY : common);
 }
 
@@ -61,7 +74,7 @@ interval interval_negate(interval a) { return undefined_if(a.maybe_undefined, be
 
 interval interval_abs(interval a) {
   double left = fabs(a.low), right = fabs(a.high);
-  return between(contains(a, 0) ? 0 : fmin(left, right), fmax(left, right));
+  return between(contains(a, 0) ? 0 : lowest(left, right), highest(left, right));
 }
 
 CALLED interval interval_add(interval a, interval b) {
@@ -72,6 +85,7 @@ CALLED interval interval_add(interval a, interval b) {
 interval interval_subtract(interval a, interval b) { return interval_add(a, interval_negate(b)); }
 
 CALLED interval interval_multiply(interval a, interval b) {
+  if (a.low > 0 && b.low > 0) return between(product(a.low, b.low).low, product(a.high, b.high).high);
   interval by_low = interval_hull(product(a.low, b.low), product(a.high, b.low));
   interval by_high = interval_hull(product(a.low, b.high), product(a.high, b.high));
   return undefined_if((contains(a, 0) && is_unbounded(b)) || (contains(b, 0) && is_unbounded(a)),
@@ -101,8 +115,8 @@ interval interval_sqrt(interval a) {
   return is_empty(a) ? a : undefined_if(a.maybe_undefined, between(root(a.low).low, root(a.high).high));
 }
 
-interval interval_min(interval a, interval b) { return between(fmin(a.low, b.low), fmin(a.high, b.high)); }
-interval interval_max(interval a, interval b) { return between(fmax(a.low, b.low), fmax(a.high, b.high)); }
+interval interval_min(interval a, interval b) { return between(lowest(a.low, b.low), lowest(a.high, b.high)); }
+interval interval_max(interval a, interval b) { return between(highest(a.low, b.low), highest(a.high, b.high)); }
 
 static interval truth_of(bool always, bool sometimes) { return between(always ? 1 : 0, sometimes ? 1 : 0); }
 

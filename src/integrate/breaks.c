@@ -73,9 +73,14 @@ static int64_t find_last(search *s, int64_t first, int64_t last) {
 
 static treadle_status keep_run(treadle_context *context, search *s, int64_t first, int64_t last, break_list *breaks) {
   may_break(s, first, last);
+  bool is_singular = s->is_singular;
+  for (int i = 0; i < 2 && !is_singular; i++) { /* the overlap of the search is no part of a switch's blur */
+    if (first < last && !may_break(s, first, first + 1)) first++;
+    if (first < last && !may_break(s, last - 1, last)) last--;
+  }
   interval run = between(at_rank(first), at_rank(last));
   if (!contains(run, 0) && width(run) > WIDEST_BLUR * magnitude(run)) return TREADLE_OK;
-  return add_break(context, breaks, (break_point){run.low, run.high, s->is_singular});
+  return add_break(context, breaks, (break_point){run.low, run.high, is_singular});
 }
 
 treadle_status find_breaks(treadle_context *context, const integrand *f, const double *box, int axis, int most,

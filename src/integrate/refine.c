@@ -11,6 +11,8 @@
 #define HOST_SECONDS_A_REGION 1e-7
 /* An error lies in no one place if the worst region has less than this share of it. */
 #define DIFFUSE 1e-3
+/* A run whose error is within so many times the tolerance keeps its turn. */
+#define NEARLY_DONE 4
 /* Noise this many times the tolerance will not be averaged away. */
 #define HOPELESS_NOISE 16
 enum {
@@ -31,7 +33,7 @@ typedef struct {
   region_list list;
   double seconds, evaluations; /* spent, as the goal counts them */
   estimate *result;
-  bool is_over;
+  bool is_nearly_done, is_over;
 } refinement;
 
 /* The regions of one step. Each pair are the halves of a parent. */
@@ -112,7 +114,7 @@ static treadle_status assess(refinement *run, const double *boxes, int64_t count
   bool is_spent = (run->aim->seconds > 0 && run->seconds > run->aim->seconds) ||
                   (run->aim->evaluations > 0 && run->evaluations > run->aim->evaluations);
   treadle_verdict limit = TREADLE_UNRESOLVED;
-  if (!job_can_afford(work, evaluations, &limit) || is_spent) {
+  if (!job_can_afford(work, evaluations, &limit) || (is_spent && !run->is_nearly_done)) {
     end_with(run, limit, NULL, boxes, 0);
     return TREADLE_OK;
   }
@@ -206,7 +208,7 @@ static void end_stuck(refinement *run, const region_census *census) {
   const region *worst = &run->list.regions[census->worst];
   bool is_pole = worst->is_stalled && worst->found.is_at_pole && !worst->found.is_noisy;
   if (is_pole && worst->strikes >= DIVERGENT_STRIKES)
-    end_at_worst(run, census, TREADLE_DIVERGENT, "the integral diverges, or all but does, at a pole");
+    end_at_worst(run, census, TREADLE_DIVERGENT, "the integral diverges, or all but does, near a pole");
   else if (is_pole)
     end_at_worst(run, census, TREADLE_UNRESOLVED, "a singularity could not be resolved");
   else
@@ -219,6 +221,7 @@ static treadle_status improve(refinement *run) {
   double tolerance = goal_tolerance(run->aim, (double)census.all.value, (double)census.all.mass);
   double stuck = census.stuck_error, loose = census.error - stuck;
   bool is_drowned = census.firm_noise > fmax(HOPELESS_NOISE * tolerance, census.error / 2);
+  run->is_nearly_done = census.error < NEARLY_DONE * tolerance;
   if (census.error <= tolerance) {
     run->is_over = true;
   } else if (census.top_score == 0 || is_drowned || (stuck >= tolerance && !(loose > stuck))) {
