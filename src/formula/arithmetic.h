@@ -3,11 +3,10 @@
 #define TREADLE_FORMULA_ARITHMETIC_H
 
 #include "base/integers.h"
+#include "formula/bessel.h"
 
 #include <math.h>
 #include <stdbool.h>
-
-enum { MOST_BESSEL_ORDER = 1000 }; /* the time for one value grows with the order */
 
 /* For the operations to which C gives a value at NaN. */
 PORTABLE double strict(double a, double b, double value) { return isunordered(a, b) ? NAN : value; }
@@ -45,11 +44,5 @@ PORTABLE double log_gamma(double a) {
   return lgamma_r(a, &sign);
 #endif
 }
-
-PORTABLE bool is_bessel_order(double order) {
-  return order >= 0 && order <= MOST_BESSEL_ORDER && order == floor(order);
-}
-PORTABLE double bessel_j(double order, double x) { return is_bessel_order(order) ? jn((int)order, x) : NAN; }
-PORTABLE double bessel_y(double order, double x) { return is_bessel_order(order) ? yn((int)order, x) : NAN; }
 
 #endif

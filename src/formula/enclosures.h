@@ -33,5 +33,7 @@ interval enclose_gamma(interval a);
 interval enclose_log_gamma(interval a);
 interval enclose_bessel_j(interval order, interval x);
 interval enclose_bessel_y(interval order, interval x);
+interval enclose_bessel_i(interval order, interval x);
+interval enclose_bessel_k(interval order, interval x);
 
 #endif

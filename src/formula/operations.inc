@@ -60,11 +60,13 @@ OPERATION(ERF,        "erf",     1, within_unit(erf(a)),        monotone(erf, a,
 OPERATION(ERFC,       "erfc",    1, erfc(a),                    monotone(erfc, a, REALS, from(0)),       error_function_shape(a))
 OPERATION(GAMMA,      "gamma",   1, tgamma(a),                  enclose_gamma(a),                        gamma_shape(a, r, false))
 OPERATION(LGAMMA,     "lgamma",  1, log_gamma(a),               enclose_log_gamma(a),                    gamma_shape(a, r, true))
-OPERATION(J0,         "j0",      1, j0(a),                      enclose_bessel_j(point(0), a),           first_kind_shape(a))
-OPERATION(J1,         "j1",      1, j1(a),                      enclose_bessel_j(point(1), a),           first_kind_shape(a))
-OPERATION(Y0,         "y0",      1, y0(a),                      enclose_bessel_y(point(0), a),           second_kind_shape(point(0), a, r))
-OPERATION(Y1,         "y1",      1, y1(a),                      enclose_bessel_y(point(1), a),           second_kind_shape(point(1), a, r))
+OPERATION(J0,         "j0",      1, bessel_j(0, a),             enclose_bessel_j(point(0), a),           first_kind_shape(a))
+OPERATION(J1,         "j1",      1, bessel_j(1, a),             enclose_bessel_j(point(1), a),           first_kind_shape(a))
+OPERATION(Y0,         "y0",      1, bessel_y(0, a),             enclose_bessel_y(point(0), a),           second_kind_shape(point(0), a, r))
+OPERATION(Y1,         "y1",      1, bessel_y(1, a),             enclose_bessel_y(point(1), a),           second_kind_shape(point(1), a, r))
 OPERATION(BESSEL_J,   "besselj", 2, bessel_j(a, b),             enclose_bessel_j(a, b),                  first_kind_shape(b))
 OPERATION(BESSEL_Y,   "bessely", 2, bessel_y(a, b),             enclose_bessel_y(a, b),                  second_kind_shape(a, b, r))
+OPERATION(BESSEL_I,   "besseli", 2, bessel_i(a, b),             enclose_bessel_i(a, b),                  modified_first_kind_shape(a, b, r))
+OPERATION(BESSEL_K,   "besselk", 2, bessel_k(a, b),             enclose_bessel_k(a, b),                  modified_second_kind_shape(a, b, r))
 /* clang-format on */
 #undef OPERATION

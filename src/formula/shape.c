@@ -126,6 +126,25 @@ shape second_kind_shape(interval order, interval x, interval result) {
   return far;
 }
 
+/* Like exp(+-x) x^(+-power), where it is largest: at that distance from 0. */
+static shape modified_shape(interval x, interval result, double power, double distance) {
+  double run = power > 0 ? distance / (distance + power) : 1; /* over which it changes by a factor of e */
+  shape form = shaped(steep_if(!(width(x) <= GENTLE_EXPONENTS * run)), large(result), large(result));
+  form.runs[0] = form.runs[1] = run;
+  return form;
+}
+
+shape modified_first_kind_shape(interval order, interval x, interval result) {
+  return modified_shape(x, result, large(order), large(x));
+}
+
+/* The logarithm at order 0 is no steeper than the pole at order 1. */
+shape modified_second_kind_shape(interval order, interval x, interval result) {
+  shape form = modified_shape(x, result, fmax(1, large(order)), small(x));
+  form.kind = worse(form.kind, near_zero(x));
+  return form;
+}
+
 shape switching(bool crosses) { return shaped(crosses ? SWITCHED : GENTLE, 1, 1); }
 
 shape kinked(interval a) { return switching(a.low < 0 && a.high > 0); }

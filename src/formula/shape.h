@@ -47,6 +47,8 @@ shape error_function_shape(interval a);
 shape gamma_shape(interval a, interval result, bool is_logarithm);
 shape second_kind_shape(interval order, interval x, interval result);
 shape first_kind_shape(interval x);
+shape modified_first_kind_shape(interval order, interval x, interval result);
+shape modified_second_kind_shape(interval order, interval x, interval result);
 
 shape switching(bool crosses);
 shape kinked(interval a);

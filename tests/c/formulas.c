@@ -1,5 +1,7 @@
 #include "formulas.h"
 
+#include "formula/bessel.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,7 +62,7 @@ static double floored_remainder(double a, double b) {
 static double truth(double a) { return isnan(a) ? NAN : (double)(a != 0); }
 
 /* Each form's text, in which A, B and C stand for its operands, and its value. Written apart from the library's table.
- */
+ * C has no I or K, so those are the library's own, which test_bessel.c judges. */
 /* clang-format off */
 #define EXACT(FORM) \
   FORM("A+B", a + b) FORM("A-B", a - b) FORM("A*B", (a) * (b)) FORM("A/B", a / b) FORM("-A", -a) \
@@ -77,6 +79,8 @@ static double truth(double a) { return isnan(a) ? NAN : (double)(a != 0); }
   FORM("A^40", pow(a, 40)) FORM("A^0.5", pow(a, 0.5)) FORM("A^-1.5", pow(a, -1.5)) \
   FORM("hypot(A,B)", hypot(a, b)) FORM("atan2(A,B)", atan2(a, b)) FORM("gamma(A)", tgamma(a)) \
   FORM("besselj(3,A)", jn(3, a)) FORM("bessely(3,A)", yn(3, a)) FORM("besselj(40,A)", jn(40, a)) \
+  FORM("besseli(0,A)", bessel_i(0, a)) FORM("besseli(13,A)", bessel_i(13, a)) \
+  FORM("besselk(0,A)", bessel_k(0, a)) FORM("besselk(13,A)", bessel_k(13, a)) \
   FORM("bessely(40,A)", yn(40, a)) CALL(FORM, j0) CALL(FORM, j1) CALL(FORM, y0) CALL(FORM, y1) CALL(FORM, lgamma) \
   CALL(FORM, cbrt) CALL(FORM, exp) CALL(FORM, exp2) CALL(FORM, expm1) CALL(FORM, log) CALL(FORM, log2) \
   CALL(FORM, log10) CALL(FORM, log1p) CALL(FORM, sin) CALL(FORM, cos) CALL(FORM, tan) CALL(FORM, asin) \
