@@ -11,13 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FUTURE_CARD = 9990 }; /* for which the compiler can only give PTX */
+
 static treadle_context *context;
 
-/* The sum of every operation, on x, y and a function of the parameter. */
+/* The sum of every operation, on x, its square and a function of the parameter. */
 static formula *every_operation(void) {
   graph *g = calloc(1, sizeof *g);
   CHECK(g);
-  int inputs[] = {graph_input(g, LEAF_VARIABLE, 0), graph_input(g, LEAF_VARIABLE, 1),
+  int x = graph_input(g, LEAF_VARIABLE, 0);
+  int inputs[] = {x, graph_unary(g, OPERATION_SQUARE, x),
                   graph_unary(g, OPERATION_EXP, graph_input(g, LEAF_PARAMETER, 0))};
   int sum = graph_constant(g, 0.1);
   for (int kind = 0; kind < OPERATION_COUNT; kind++)
@@ -59,7 +62,7 @@ static void compile_sample(const char *file, const formula *f, const char *line)
 
 static void every_file_compiles(void) {
   static const char MARK[] = "* Sample defines:";
-  formula *f = every_operation();
+  formula *f = parse("x*p+1");
   int files = 0;
   for (const embedded_file *file = EMBEDDED_FILES; file < EMBEDDED_FILES + EMBEDDED_FILE_COUNT; file++) {
     if (strncmp(file->name, KERNEL_FOLDER, strlen(KERNEL_FOLDER)) != 0) continue;
@@ -73,6 +76,24 @@ static void every_file_compiles(void) {
 }
 
 static kernel_source values_of(const formula *f) { return (kernel_source){"values.cuh", f, {{"VARIABLES", 2}}, false}; }
+
+static void every_value_compiles(void) {
+  formula *f = every_operation();
+  kernel_source source = values_of(f);
+  check_compiles(&source, 90);
+  formula_destroy(f);
+}
+
+/* Only as far as PTX, which finds any fault in our source. Assembling so much takes far longer. */
+static void every_outline_compiles(void) {
+  formula *f = every_operation();
+  kernel_source source = {"rows.cuh", f, {{"WARPS", 4}}, false};
+  kernel_image image;
+  CHECK_OK(context, kernel_compile(context, &source, FUTURE_CARD, true, &image));
+  CHECK_CONTAINS(image.code, ".entry settle_rows");
+  free(image.code);
+  formula_destroy(f);
+}
 
 static void leaves_and_odd_constants_compile(void) {
   const char *const texts[] = {"x", "p", "-0", "sin(p)", "if(x, 0/0, -inf)"};
@@ -98,7 +119,7 @@ static void an_unknown_card_gets_ptx(void) {
   formula *f = parse("x*y");
   kernel_source source = values_of(f);
   kernel_image image;
-  CHECK_OK(context, kernel_compile(context, &source, 9990, true, &image));
+  CHECK_OK(context, kernel_compile(context, &source, FUTURE_CARD, true, &image));
   CHECK_CONTAINS(image.code, ".entry evaluate");
   free(image.code);
   CHECK_STATUS(context, kernel_compile(context, &source, 10, true, &image), TREADLE_ERROR_DEVICE);
@@ -146,6 +167,8 @@ int main(void) {
   RUN(leaves_and_odd_constants_compile);
   RUN(an_unknown_card_gets_ptx);
   RUN(every_file_compiles);
+  RUN(every_value_compiles);
+  RUN(every_outline_compiles);
   RUN(only_the_same_source_is_reused_without_nvrtc);
   treadle_context_destroy(context);
   return 0;
