@@ -37,6 +37,7 @@ typedef struct {
   bool is_sampled;   /* at random points: `spread` is a confidence limit */
   bool is_noisy;     /* rounding errors outweigh the rule's */
   bool is_at_pole;
+  bool is_spiked; /* and the samples show it */
 } assessment;
 
 typedef struct region_task region_task;
@@ -165,6 +166,7 @@ PORTABLE double rule_error(const region_sums *sums, int dimensions, int *worst_a
 /* These three work in means over the region. */
 PORTABLE void judge_at_pole(const region_rule *rule, const region_sums *sums, assessment *result) {
   bool is_smooth = result->error < fabs(sums->columns[COLUMN_LOWEST]) * SMOOTH_FALL || result->is_noisy;
+  result->is_spiked = !is_smooth;
   if (!is_smooth) result->error = fmax(result->error, fabs(sums->columns[COLUMN_LOWEST])) / SEEN_AT_POLE;
   if (sums->bad_count) result->error += 4 * sums->bad_count > rule->points ? INFINITY : result->mass / SEEN_AT_POLE;
   if (sums->bad_count < rule->points) result->bad_point = -1;
@@ -205,7 +207,7 @@ PORTABLE assessment judge_region(const region_rule *rule, const double *box, con
                        0,
                        needs_sampling(o, dimensions),
                        false,
-                       is_at_pole(o)};
+                       is_at_pole(o), false};
   if (result.is_sampled)
     judge_sampled(rule, o, &result);
   else

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* A break takes about 130 outlines to find. */
-enum { FRUITLESS_OUTLINES = 2000 };
+enum { FRUITLESS_OUTLINES = 2000, OUTLINES_A_LOOK = 32 /* at the clock */ };
 
 /* The search goes so many doubles past each limit, since a singularity at pi is not at the double nearest to it. */
 enum { OVERREACH = 2 };
@@ -14,9 +14,11 @@ enum { OVERREACH = 2 };
 #define WIDEST_BLUR 1e-6
 
 typedef struct {
+  const job *work;
   formula_evaluator *evaluator;
   double lower[MOST_RULE_DIMENSIONS], upper[MOST_RULE_DIMENSIONS];
   int axis, patience;
+  bool is_late;
   bool is_singular; /* as the last outline was */
 } search;
 
@@ -40,7 +42,8 @@ static bool may_break(search *s, int64_t first, int64_t last) {
   s->lower[s->axis] = at_rank(first);
   s->upper[s->axis] = at_rank(last);
   outline o = formula_outline(s->evaluator, s->lower, s->upper, false);
-  s->patience--;
+  treadle_verdict limit;
+  if (--s->patience % OUTLINES_A_LOOK == 0 && !job_can_afford(s->work, 0, &limit)) s->is_late = true;
   s->is_singular = o.singular;
   return o.breaks >> s->axis & 1;
 }
@@ -48,7 +51,7 @@ static bool may_break(search *s, int64_t first, int64_t last) {
 /* Sets `found` to the first rank that may have a break within two doubles above it. Neighbours overlap, since the kink
  * of abs(x) is inside neither [-1, 0] nor [0, 1]. */
 static bool find_first(search *s, int64_t first, int64_t last, int64_t *found) {
-  if (s->patience <= 0 || !may_break(s, first, last)) return false;
+  if (s->patience <= 0 || s->is_late || !may_break(s, first, last)) return false;
   *found = first;
   if (distance(first, last) <= 2) return true;
   int64_t middle = halfway(first, last);
@@ -83,10 +86,10 @@ static treadle_status keep_run(treadle_context *context, search *s, int64_t firs
   return add_break(context, breaks, (break_point){run.low, run.high, is_singular});
 }
 
-treadle_status find_breaks(treadle_context *context, const integrand *f, const double *box, int axis, int most,
+treadle_status find_breaks(const job *work, const integrand *f, const double *box, int axis, int most,
                            break_list *breaks) {
   if (f->callback) return TREADLE_OK;
-  search s = {.evaluator = integrand_evaluator(f, 0), .axis = axis, .patience = FRUITLESS_OUTLINES};
+  search s = {.work = work, .evaluator = integrand_evaluator(f, 0), .axis = axis, .patience = FRUITLESS_OUTLINES};
   memcpy(s.lower, box, (size_t)f->dimensions * sizeof *box);
   memcpy(s.upper, box + f->dimensions, (size_t)f->dimensions * sizeof *box);
   s.lower[axis] = fmax(s.lower[axis], -DBL_MAX / 2);
@@ -94,7 +97,8 @@ treadle_status find_breaks(treadle_context *context, const integrand *f, const d
   int64_t first = rank_of(s.lower[axis]) - OVERREACH, last = rank_of(s.upper[axis]) + OVERREACH, found = 0;
   for (int runs = 0; runs < most && first < last && find_first(&s, first, last, &found); runs++) {
     first = find_last(&s, found, last);
-    TRY(keep_run(context, &s, found, first, breaks));
+    TRY(report_progress(work->context, "integrate", -1));
+    TRY(keep_run(work->context, &s, found, first, breaks));
     first++;
     s.patience = FRUITLESS_OUTLINES;
   }

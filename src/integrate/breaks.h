@@ -17,9 +17,9 @@ typedef struct {
   int count, capacity;
 } break_list;
 
-/* Finds at most `most`, and gives up where the bounds are too loose to tell. Those that it misses cost time, but are
+/* Finds at most `most`, and gives up where the bounds are too loose to tell, or time is up. Those that it misses cost time, but are
  * still seen as roughness. */
-treadle_status find_breaks(treadle_context *context, const integrand *f, const double *box, int axis, int most,
+treadle_status find_breaks(const job *work, const integrand *f, const double *box, int axis, int most,
                            break_list *breaks);
 
 /* Keeps the order, and replaces any that it overlaps. */

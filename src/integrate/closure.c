@@ -53,7 +53,7 @@ estimate march_close(const march *m, bool reached_horizon) {
                    .point = {NAN}};
   if (diverges(m)) best.verdict = TREADLE_DIVERGENT;
   interval agreed = REALS;
-  for (int step = m->count - 1; step >= 0 && best.verdict != TREADLE_DIVERGENT; step--) {
+  for (int step = m->count - 1; step >= m->revived && best.verdict != TREADLE_DIVERGENT; step--) {
     limit_estimate limit = limit_at(m, step);
     if (!isfinite(limit.error)) continue;
     agreed = interval_clip(agreed, between(limit.value - limit.error, limit.value + limit.error));

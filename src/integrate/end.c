@@ -1,6 +1,6 @@
 /* Marches towards a singularity or infinity, a shell at a time, as far as the doubles go. No shell is taken on trust:
  * it is integrated, or its bounds show that it holds nothing, in which case the next step is squared. */
-#include "integrate/march.h"
+#include "integrate/beyond.h"
 
 #include "base/memory.h"
 
@@ -63,14 +63,29 @@ static double horizon_of(const integrand *f, const line_end *end) {
   return fmin(end->start, fmax(nearest, 1 / FORMULA_HORIZON));
 }
 
-static estimate close_lost(march *m, const estimate *shell) {
+/* `signal` is where something stands clear beyond the lost shell, or NaN. */
+static estimate close_lost(march *m, const estimate *shell, double signal) {
   estimate result = march_close(m, false);
-  double where = 0;
   if (result.verdict == TREADLE_DIVERGENT) return result;
   if (shell->verdict == TREADLE_NOT_FINITE && result.verdict != TREADLE_CONVERGED) return *shell;
-  if (march_is_plain_beyond(m, false, &where)) return result;
-  return (estimate){result.value,       INFINITY,         result.mass,
-                    TREADLE_UNRESOLVED, .point = {where}, .cause = "rounding or overflow hides a feature"};
+  if (isnan(signal)) return result;
+  return (estimate){result.value, INFINITY, result.mass, TREADLE_UNRESOLVED, .point = {signal},
+                    .cause = "overflow hides a feature"};
+}
+
+/* Whether to go on after this shell. `signal` is the distance to which lost shells are passed; NaN if none is. */
+static bool survives(march *m, estimate *shell, double *signal) {
+  bool is_awaited = m->end.is_tail ? m->t <= *signal : m->t >= *signal;
+  if (!is_lost(m, shell)) {
+    if (!isnan(*signal) && shell->mass > line_tolerance(m->pass, 0)) m->revived = m->count;
+    if (!is_final(shell)) return true;
+    *shell = (estimate){march_sum(m), INFINITY, m->mass, shell->verdict, .cause = shell->cause, .point = {shell->point[0]}};
+    return false;
+  }
+  if (!is_awaited) *signal = beyond_find_signal(m);
+  if (!isnan(*signal) && !is_final(shell) && isfinite(shell->error)) return true;
+  *shell = close_lost(m, shell, *signal);
+  return false;
 }
 
 static treadle_status integrate_shell(march *m, double next, estimate *shell, double *turns) {
@@ -89,7 +104,7 @@ static treadle_status integrate_shell(march *m, double next, estimate *shell, do
 static treadle_status advance(march *m, estimate *result) {
   wave_sums waves = {0};
   bool is_wavy = false, is_done = false;
-  double turns = 0;
+  double turns = 0, signal = NAN;
   for (int quiet = 0; quiet < QUIET_CALLBACK_SHELLS;) {
     if (!m->source->callback) pass_empty_shells(m);
     double next = m->end.is_tail ? m->t * 2 : m->t / 2;
@@ -99,15 +114,7 @@ static treadle_status advance(march *m, estimate *result) {
     double turns_before = turns;
     TRY(integrate_shell(m, next, result, &turns));
     is_wavy = turns > WAVY_TURNS && turns > turns_before;
-    if (is_lost(m, result)) {
-      *result = close_lost(m, result);
-      return TREADLE_OK;
-    }
-    if (is_final(result)) {
-      *result = (estimate){
-          march_sum(m), INFINITY, m->mass, result->verdict, .cause = result->cause, .point = {result->point[0]}};
-      return TREADLE_OK;
-    }
+    if (!survives(m, result, &signal)) return TREADLE_OK;
     if (!is_wavy) waves.count = 0;
     record(m, result->value, result->error, result->mass);
     m->t = next;
@@ -134,6 +141,8 @@ static void explain(const line_end *end, estimate *result) {
 static treadle_status run_march(march *m, estimate *result) {
   TRY(march_open(m));
   TRY(advance(m, result));
+  if (result->verdict == TREADLE_CONVERGED && beyond_is_harmonic(m))
+    *result = (estimate){.verdict = TREADLE_DIVERGENT, .point = {NAN}};
   explain(&m->end, result);
   return TREADLE_OK;
 }

@@ -144,7 +144,7 @@ static void keep_only_anchors(span *s) {
 }
 
 static treadle_status integrate_cut(span *s, estimate *result) {
-  TRY(find_breaks(s->pass->work->context, s->f, (double[]){s->lower, s->upper}, 0, MOST_BREAKS, &s->breaks));
+  TRY(find_breaks(s->pass->work, s->f, (double[]){s->lower, s->upper}, 0, MOST_BREAKS, &s->breaks));
   if (s->breaks.count > MOST_BREAKS / 2) keep_only_anchors(s);
   double value_before = s->pass->value_so_far;
   for (int added = 0;; added++) {

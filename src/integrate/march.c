@@ -9,9 +9,6 @@
 #define CUT_OFF_STEEPNESS 12
 #define NEGLIGIBLE_SHARE 1e-5 /* of the tolerance */
 
-/* Bounds are taken down to quarters of a shell, so that a slow decay does not count as a feature. */
-#define FINEST_RATIO 1.2
-
 static int cut_off(graph *g, int t, double from, double to) {
   int from_middle = graph_binary(g, OPERATION_SUBTRACT, t, graph_constant(g, place_in(from, to, 0)));
   int scaled = graph_binary(g, OPERATION_DIVIDE, from_middle, graph_constant(g, (to - from) / CUT_OFF_STEEPNESS));
@@ -83,20 +80,3 @@ integrand *march_outline(march *m, double from, double to, bool skims_waves, out
 }
 
 double march_negligible(const march *m) { return NEGLIGIBLE_SHARE * line_tolerance(m->pass, 0) + DBL_MIN; }
-
-static bool is_plain(march *m, double from, double to, bool needs_waves, double *where) {
-  outline o;
-  march_outline(m, from, to, true, &o);
-  double middle = *where = sqrt(from) * sqrt(to), length = fabs(to - from);
-  if (is_empty(o.range)) return false;
-  if (magnitude(o.range) * length <= march_negligible(m)) return true;
-  bool is_fine = fmax(from / to, to / from) < FINEST_RATIO, is_smooth = o.rough * length <= march_negligible(m);
-  if (needs_waves && o.turns == 0 && fmax(from / to, to / from) >= 2 && o.noise < magnitude(o.range) / 16) return false;
-  if (is_smooth && (is_fine || !is_at_pole(&o))) return true;
-  if (is_fine) return isinf(o.rough) ? !o.singular : o.rough <= 4 * o.noise && isfinite(o.noise);
-  return is_plain(m, from, middle, needs_waves, where) && is_plain(m, middle, to, needs_waves, where);
-}
-
-bool march_is_plain_beyond(march *m, bool needs_waves, double *where) {
-  return m->source->callback || m->t == m->horizon || is_plain(m, m->t, m->horizon, needs_waves, where);
-}

@@ -19,6 +19,7 @@ typedef struct {
   double sums[MOST_SHELLS], errors[MOST_SHELLS]; /* so far */
   double masses[MOST_SHELLS], own_errors[MOST_SHELLS];
   double mass;
+  int revived; /* the last step that found something clear after a lost one. No earlier limit knows of it */
 } march;
 
 /* The source in t, times a smooth step that falls from 1 at `from` to 0 at `to`; times 1 if they are equal. */
@@ -39,10 +40,6 @@ double march_negligible(const march *m);
 static inline double march_sum(const march *m) { return m->count ? m->sums[m->count - 1] : 0; }
 static inline double march_error(const march *m) { return m->count ? m->errors[m->count - 1] : 0; }
 
-/* Whether the bounds show nothing from here to the horizon but rounding errors, and waves, which with `needs_waves`
- * must go on for as long as they matter. If not, `where` is set. */
-bool march_is_plain_beyond(march *m, bool needs_waves, double *where);
-
 /* The best limit that the steps so far give. In closure.c. */
 estimate march_close(const march *m, bool reached_horizon);
 
@@ -50,7 +47,7 @@ estimate march_close(const march *m, bool reached_horizon);
 typedef struct {
   int count;
   double sums[MOST_SHELLS / 32];
-  double first_mass, first_width; /* of the first shell */
+  double resumes_at; /* the distance that must be passed first; 0 for none */
 } wave_sums;
 
 /* Call before the shell up to `next` is added. Sets `is_done` if `result` is the end's. */

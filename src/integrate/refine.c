@@ -13,11 +13,14 @@
 #define DIFFUSE 1e-3
 /* A run whose error is within so many times the tolerance keeps its turn. */
 #define NEARLY_DONE 4
+/* However small a pole is, its error must fall by this factor to show that it can be integrated. */
+#define PROVING_FALL 16
 /* Noise this many times the tolerance will not be averaged away. */
 #define HOPELESS_NOISE 16
 enum {
   POINTS_AN_OUTLINE = 100, /* which cost about as much */
   THREADS_A_GPU = 1000,    /* likewise */
+  CALLBACK_STEP_POINTS = 2048, /* since its cost is unknown */
   MOST_STEP_REGIONS = 1 << 18,
   MOST_LIST_BYTES = 1 << 30,
   NOISE_STRIKES = 4,        /* each split of a noisy region gains only a factor of root 2 */
@@ -102,6 +105,8 @@ static region descend(const region *parent, const assessment *found, const doubl
 static void store(refinement *run, int64_t index, const region *parent, const double *box, const assessment *found) {
   region *r = &run->list.regions[index];
   *r = descend(parent, found, box, run->list.dimensions);
+  r->peak_error = isfinite(found->error) && found->is_spiked ? fmax(found->error, parent ? parent->peak_error : 0) : 0;
+  r->is_unproven = run->list.dimensions > 1 && !run->f->callback && r->peak_error > DBL_MIN && found->error > r->peak_error / PROVING_FALL;
   memcpy(region_box(&run->list, index), box, 2 * (size_t)run->list.dimensions * sizeof *box);
 }
 
@@ -131,7 +136,8 @@ static treadle_status assess(refinement *run, const double *boxes, int64_t count
 static int64_t step_regions(const refinement *run) {
   double affordable = run->work->options.most_evaluations ? (double)run->work->options.most_evaluations / 16 : INFINITY;
   double count = fmin(STEP_SECONDS / region_seconds(run), affordable / run->rule->points);
-  return (int64_t)fmin(fmax(count, 2 * run->work->threads), MOST_STEP_REGIONS);
+  if (run->f->callback) count = fmin(count, (double)CALLBACK_STEP_POINTS / run->rule->points);
+  return (int64_t)fmin(fmax(count, run->f->callback ? 2 : 2 * run->work->threads), MOST_STEP_REGIONS);
 }
 
 static treadle_status start(refinement *run, const double *boxes, int64_t count, const step *room, int64_t most) {

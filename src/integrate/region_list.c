@@ -33,6 +33,7 @@ static void add_region(region_totals *totals, const assessment *found) {
 
 double region_score(const region *r, const region_census *census) {
   double spread = r->found.spread;
+  if (r->is_unproven) return INFINITY;
   return r->found.error + (spread > 0 && isfinite(spread) ? spread * (spread / census->spread) : spread);
 }
 
@@ -48,6 +49,7 @@ region_census region_list_census(const region_list *list) {
     const region *r = &list->regions[i];
     double score = region_score(r, &census);
     if (r->found.is_noisy && r->strikes) census.firm_noise += score;
+    if (r->is_unproven) census.error = INFINITY;
     if (r->is_stalled) census.stuck_error += score;
     if (!r->is_stalled && score > census.top_score) census.top_score = score;
     if (score > worst_score) census.worst = i, worst_score = score;

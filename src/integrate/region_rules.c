@@ -32,6 +32,8 @@ static const double GENERATORS[MOST_ORDER + 1] = {0, 0.93, 0.62, 0.34, 0.81, 0.9
 /* By dimension: the order that takes the least time over smooth integrands. */
 static const int ORDERS[MOST_RULE_DIMENSIONS + 1] = {0, 0, 7, 6, 6, 5, 5, 5, 5, 4, 4};
 
+#define GUARD (1 - 0x1p-36)
+
 static treadle_status allocate_rule(treadle_context *context, int dimensions, int points, region_rule *rule) {
   *rule = (region_rule){.dimensions = dimensions, .points = points};
   rule->offsets = allocate_zeroed((int64_t)points * (2 * dimensions + COLUMN_AXES), sizeof(double));
@@ -63,7 +65,7 @@ static void fill_kronrod(region_rule *rule) {
     for (int i = 0; i < KRONROD_POINTS; i++) current[i] /= norm;
     if (degree < 16 || degree % 2) continue;
     const int columns[] = {COLUMN_LOWEST, COLUMN_LOWER, COLUMN_AXES};
-    double *column = rule->weights + (int64_t)columns[degree / 2 - 8] * KRONROD_POINTS;
+    double *column = rule->weights + (int64_t)columns[degree / 2 - 8] * rule->points;
     for (int i = 0; i < KRONROD_POINTS; i++) column[i] = rule->weights[i] * current[i];
   }
 }
@@ -186,13 +188,38 @@ static int fill_symmetric(region_rule *rule) {
   return build.count;
 }
 
-treadle_status region_rule_create(treadle_context *context, int dimensions, region_rule *rule) {
+static bool is_on_axis(const region_rule *rule, int point, int axis) {
+  for (int other = 0; other < rule->dimensions; other++)
+    if (other != axis && rule->offsets[other * rule->points + point] != 0) return false;
+  return true;
+}
+
+/* Adds to the axis's null rule the difference between a guard and the polynomial through the axis's own points, weighted
+ * by the gap that the guard watches. The first `inner` points are the rule's own. */
+static void add_guard(region_rule *rule, int inner, int axis, int guard, double place) {
+  double *offsets = rule->offsets + (int64_t)axis * rule->points, outermost = 0;
+  double *column = rule->weights + (int64_t)(COLUMN_AXES + axis) * rule->points;
+  for (int i = 0; i < inner; i++) outermost = fmax(outermost, offsets[i]);
+  offsets[guard] = place;
+  column[guard] = (1 - outermost) / 2;
+  for (int i = 0; i < inner; i++) {
+    if (!is_on_axis(rule, i, axis)) continue;
+    long double lagrange = 1;
+    for (int j = 0; j < inner; j++)
+      if (j != i && is_on_axis(rule, j, axis)) lagrange *= ((long double)place - offsets[j]) / (offsets[i] - offsets[j]);
+    column[i] -= (double)(column[guard] * lagrange);
+  }
+}
+
+treadle_status region_rule_create(treadle_context *context, int dimensions, bool guards_faces, region_rule *rule) {
   *rule = (region_rule){.dimensions = dimensions};
-  TRY(allocate_rule(context, dimensions, dimensions == 1 ? KRONROD_POINTS : fill_symmetric(rule), rule));
+  int inner = dimensions == 1 ? KRONROD_POINTS : fill_symmetric(rule), guards = guards_faces ? 2 * dimensions : 0;
+  TRY(allocate_rule(context, dimensions, inner + guards, rule));
   if (dimensions == 1)
     fill_kronrod(rule);
   else
     fill_symmetric(rule);
+  for (int face = 0; face < guards; face++) add_guard(rule, inner, face / 2, inner + face, face % 2 ? GUARD : -GUARD);
   for (int i = 0; i < rule->points; i++) {
     rule->amplitude += fabs(rule->weights[i]);
     rule->norm += rule->weights[i] * rule->weights[i];
