@@ -18,7 +18,7 @@ class Integral:
     name: str
     formula: str
     ranges: tuple[str, ...]
-    exact: float | None  # None if it diverges
+    exact: float | None  # None if it diverges or is undefined
 
     @property
     def tolerance(self) -> float:
@@ -34,14 +34,14 @@ class Integral:
         return "right" if abs(value - self.exact) <= allowed else "silently wrong"
 
 
-def read_table() -> list[Integral]:
-    with TABLE.open(newline="") as file:
+def read_table(path: Path = TABLE) -> list[Integral]:
+    with path.open(newline="") as file:
         return [
             Integral(
                 row["name"],
                 row["formula"],
                 tuple(row["ranges"].split()),
-                None if row["exact"] == "divergent" else float(row["exact"]),
+                None if row["exact"] in ("divergent", "undefined") else float(row["exact"]),
             )
             for row in csv.DictReader(file, delimiter="\t")
         ]

@@ -16,8 +16,8 @@ typedef enum treadle_notice_level {
 
 typedef void treadle_notice_callback(void *user, treadle_notice_level level, const char *text);
 
-/* `stage` is "read", "prepare", "solve", "write" or "predict"; `fraction` is an estimate from 0 to 1, or negative
- * when there is none. Return false to cancel. Both callbacks run on the thread that called the library. */
+/* `stage` is "read", "prepare", "solve", "write", "predict" or "integrate"; `fraction` is an estimate from 0 to 1, or
+ * negative when there is none. Return false to cancel. Both callbacks run on the thread that called the library. */
 typedef bool treadle_progress_callback(void *user, const char *stage, double fraction);
 
 /* Starts with device "auto" and the default thread count. Fails only for lack of memory. */

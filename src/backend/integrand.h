@@ -17,6 +17,7 @@ typedef struct {
   formula **coordinates;
   treadle_integrand *callback; /* only thread 0 may evaluate an integrand that has one */
   void *user;
+  double origin;   /* what a callback's coordinate adds to the variable, and so rounds it by */
   bool is_passing; /* it serves too few points to be worth compiling for a GPU */
 
   integrand_worker *workers;

@@ -16,7 +16,7 @@ enum {
   COLUMN_LOWEST, /* of four less */
   COLUMN_CORNER, /* for products of all the variables, which a sparse rule's other points cannot see */
   COLUMN_AXES,   /* one for each axis, of the highest degree */
-  MOST_COLUMNS = COLUMN_AXES + MOST_RULE_DIMENSIONS
+  MOST_RULE_COLUMNS = COLUMN_AXES + MOST_RULE_DIMENSIONS
 };
 
 /* It gives means over [-1, 1] in each dimension. */
@@ -69,7 +69,7 @@ struct row_task {
 
 /* What the points of one region gave. Values that are not finite count as 0. */
 typedef struct {
-  double columns[MOST_COLUMNS], mass;
+  double columns[MOST_RULE_COLUMNS], mass;
   int bad_count, first_bad;
 } region_sums;
 
@@ -78,7 +78,7 @@ typedef struct {
 /* The null rules of a singular function fall by less than this over four degrees. */
 #define SMOOTH_FALL 0.01
 /* And noise beyond this share of the mass may be the pole itself. */
-#define CLEAR_OF_NOISE 1e-6
+#define CLEAR_OF_NOISE 1e-3
 /* Standard deviations. By Hoeffding's inequality, sampled regions exceed five with a chance under 1e-5. */
 #define SAMPLING_DEVIATIONS 5
 #define NOISE_DEVIATIONS 3
@@ -207,7 +207,8 @@ PORTABLE assessment judge_region(const region_rule *rule, const double *box, con
                        0,
                        needs_sampling(o, dimensions),
                        false,
-                       is_at_pole(o), false};
+                       is_at_pole(o),
+                       false};
   if (result.is_sampled)
     judge_sampled(rule, o, &result);
   else

@@ -111,15 +111,17 @@ shape gamma_shape(interval a, interval result, bool is_logarithm) {
   return near_poles;
 }
 
-shape first_kind_shape(interval x) {
-  shape result = waving(x);
-  result.rises[1] = result.rises[0] / sqrt(fmax(1, least_magnitude(x)));
-  result.rises[0] = result.rises[1];
-  return result;
+/* Below its order, J rises as that power. */
+shape first_kind_shape(interval order, interval x, interval result) {
+  shape wave = waving(x);
+  wave.rises[0] /= sqrt(fmax(1, least_magnitude(x)));
+  if (magnitude(x) < order.low) wave.rises[0] = fmin(wave.rises[0], large(order) * large(result) / small(x));
+  wave.rises[1] = wave.rises[0];
+  return wave;
 }
 
 shape second_kind_shape(interval order, interval x, interval result) {
-  shape far = first_kind_shape(x);
+  shape far = first_kind_shape(point(0), x, result);
   double slope = far.rises[0] + (1 + large(order)) * large(result) / small(x);
   far.kind = worse(far.kind, near_zero(x));
   far.rises[0] = far.rises[1] = slope;

@@ -46,7 +46,7 @@ shape angle_shape(interval y, interval x);
 shape error_function_shape(interval a);
 shape gamma_shape(interval a, interval result, bool is_logarithm);
 shape second_kind_shape(interval order, interval x, interval result);
-shape first_kind_shape(interval x);
+shape first_kind_shape(interval order, interval x, interval result);
 shape modified_first_kind_shape(interval order, interval x, interval result);
 shape modified_second_kind_shape(interval order, interval x, interval result);
 

@@ -81,10 +81,6 @@ static CALLED interval enclose_bessel(bessel_function *function, double order, i
 
 static bool is_one_order(interval order) { return is_point(order) && is_bessel_order(order.low); }
 
-interval enclose_bessel_j(interval order, interval x) {
-  return is_one_order(order) ? enclose_bessel(first_kind, order.low, x, 1) : undefined_if(true, UNIT);
-}
-
 /* Y rises from -inf at 0, and never reaches 1. */
 interval enclose_bessel_y(interval order, interval x) {
   interval range = between(-INFINITY, 1);
@@ -94,11 +90,18 @@ interval enclose_bessel_y(interval order, interval x) {
   return undefined_if(x.maybe_undefined, interval_clip(enclose_bessel(second_kind, order.low, x, INFINITY), range));
 }
 
-/* For I or K from 0 up, where each is monotone and not negative. */
+/* For I or K from 0 up, or J from 0 to its order, where each is monotone and not negative. */
 static CALLED interval enclose_modified(bessel_function *function, double order, interval x) {
   interval ends = interval_hull(point(function(order, x.low)), point(function(order, x.high)));
   interval error = between(1 - order * ERROR_AN_ORDER, 1 + order * ERROR_AN_ORDER);
   return interval_clip(interval_multiply(allow_for_library(ends), error), from(0));
+}
+
+/* Well below its order J is tiny, and the envelope says nothing of it. */
+interval enclose_bessel_j(interval order, interval x) {
+  if (!is_one_order(order)) return undefined_if(true, UNIT);
+  if (x.low < 0 || x.high >= order.low / 2) return enclose_bessel(first_kind, order.low, x, 1);
+  return interval_multiply(enclose_modified(first_kind, order.low, x), between(1 - 1e-9, 1 + 1e-9));
 }
 
 interval enclose_bessel_i(interval order, interval x) {

@@ -7,8 +7,8 @@ enum {
   QUARTERS = 2,      /* halvings of a shell for its bounds, so that a slow decay does not count as a feature */
   CLEAR_SIGNAL = 16, /* times the noise */
   MOST_PHASES = 8,
-  PHASE_POINTS = 8,  /* in a shell */
-  FAST_RADIANS = 25  /* between two of them; a slower phase may be one that merely wobbles */
+  PHASE_POINTS = 8, /* in a shell */
+  FAST_RADIANS = 25 /* between two of them; a slower phase may be one that merely wobbles */
 };
 
 #define LEAST_FALL 0.999
@@ -39,7 +39,8 @@ static bool has_feature(march *m, double from, double to, int halvings) {
   outline o = outline_over(m, from, to);
   double middle = sqrt(from) * sqrt(to);
   if (is_empty(o.range)) return true;
-  if (is_negligible(m, &o, from, to) || (o.rough * fabs(to - from) <= march_negligible(m) && !is_at_pole(&o))) return false;
+  if (is_negligible(m, &o, from, to) || (o.rough * fabs(to - from) <= march_negligible(m) && !is_at_pole(&o)))
+    return false;
   if (halvings > 0) return has_feature(m, from, middle, halvings - 1) || has_feature(m, middle, to, halvings - 1);
   if (is_at_pole(&o)) return !outline_over(m, from, from).singular && !outline_over(m, to, to).singular;
   return isfinite(o.rough) && !(o.rough <= 4 * o.noise && isfinite(o.noise));
@@ -60,7 +61,8 @@ typedef struct {
 static treadle_status list_phases(treadle_context *context, const formula *f, phase_list *list) {
   for (const node *n = f->nodes; n < f->nodes + f->node_count && list->count < MOST_PHASES; n++) {
     bool has_order = n->kind == OPERATION_BESSEL_J || n->kind == OPERATION_BESSEL_Y;
-    bool is_wave = n->kind == OPERATION_SIN || n->kind == OPERATION_COS || (n->kind >= OPERATION_J0 && n->kind <= OPERATION_Y1);
+    bool is_wave =
+        n->kind == OPERATION_SIN || n->kind == OPERATION_COS || (n->kind >= OPERATION_J0 && n->kind <= OPERATION_Y1);
     if (!n->varies || (!is_wave && !has_order)) continue;
     TRY(formula_extract_part(context, f, n->operands[has_order], &list->phases[list->count]));
     list->count++;
@@ -107,7 +109,9 @@ treadle_status beyond_survey_waves(march *m, wave_outlook *outlook) {
     bool has_stopped = o.turns == 0 && next != m->horizon && has_signal(m, t);
     if (has_stopped || has_feature(m, t, next, QUARTERS)) outlook->feature = t;
     double middle = fabs(o.range.low / 2 + o.range.high / 2), holds = middle * length;
-    if (!(middle > SLACK_OF_MIDDLE * magnitude(o.range) + o.noise) || holds <= march_negligible(m) || next == m->horizon) continue;
+    if (!(middle > SLACK_OF_MIDDLE * magnitude(o.range) + o.noise) || holds <= march_negligible(m) ||
+        next == m->horizon)
+      continue;
     if (holds > LEAST_FALL * held && isnan(outlook->swell)) outlook->swell = t;
     if (shell == 0) outlook->first_held = holds;
     outlook->never_falls = shell > 0 && outlook->first_held > 0 && holds > outlook->first_held / 2;
@@ -125,5 +129,6 @@ bool beyond_is_harmonic(march *m) {
   if (m->source->callback || (m->end.start < near) != m->end.is_tail) return false;
   double least = least_magnitude(outline_over(m, far, far / LEAST_FALL).range) * far;
   double last = magnitude(outline_over(m, m->horizon, m->horizon).range) * m->horizon;
-  return least > 0 && isfinite(least) && least > 0.99 * magnitude(outline_over(m, near, near).range) * near && !(last < least / 2);
+  return least > 0 && isfinite(least) && least > 0.99 * magnitude(outline_over(m, near, near).range) * near &&
+         !(last < least / 2);
 }

@@ -17,8 +17,8 @@ typedef struct {
   int count, capacity;
 } break_list;
 
-/* Finds at most `most`, and gives up where the bounds are too loose to tell, or time is up. Those that it misses cost time, but are
- * still seen as roughness. */
+/* Finds at most `most`, and gives up where the bounds are too loose to tell, or time is up. Those that it misses cost
+ * time, but are still seen as roughness. */
 treadle_status find_breaks(const job *work, const integrand *f, const double *box, int axis, int most,
                            break_list *breaks);
 

@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum {
-  MOST_SEARCHED_BOXES = 2048, SEARCH_COST = 200000, /* in formula_cost() for all of them */
+  MOST_SEARCHED_BOXES = 2048,
+  SEARCH_COST = 200000,        /* in formula_cost() for all of them */
   MOST_BREAKS = 256,           /* along an axis */
   MOST_START_POINTS = 1 << 26, /* in all the first regions */
   WIDE_START_REGIONS = 64
@@ -63,8 +64,7 @@ static treadle_status refine_box(job *work, integrand *f, const region_rule *rul
       work->options.most_evaluations ? least(work->options.most_evaluations / 8, MOST_START_POINTS) : MOST_START_POINTS;
   treadle_status status = TREADLE_OK;
   for (int axis = 0; axis < f->dimensions && status == TREADLE_OK; axis++)
-    status =
-        cut_axis(work, f, box, axis, (int)least(MOST_BREAKS, points / rule->points / list.count - 1), &list);
+    status = cut_axis(work, f, box, axis, (int)least(MOST_BREAKS, points / rule->points / list.count - 1), &list);
   if (status == TREADLE_OK) status = refine(work, f, rule, list.boxes, list.count, aim, result);
   free(list.boxes);
   return status;
@@ -97,8 +97,10 @@ static treadle_status check_rim(job *work, integrand *f, const region_rule *rule
 }
 
 /* Searches, breadth first, for a box in which the formula has no value, and which samples might well miss. */
-static treadle_status find_undefined(treadle_context *context, const integrand *f, const double *whole, estimate *result) {
-  int dimensions = f->dimensions, count = 1, most = (int)fmin(MOST_SEARCHED_BOXES, SEARCH_COST / (1 + formula_cost(f->weighted)));
+static treadle_status find_undefined(treadle_context *context, const integrand *f, const double *whole,
+                                     estimate *result) {
+  int dimensions = f->dimensions, count = 1,
+      most = (int)fmin(MOST_SEARCHED_BOXES, SEARCH_COST / (1 + formula_cost(f->weighted)));
   double(*boxes)[2 * MOST_RULE_DIMENSIONS] = allocate(most + 2, sizeof *boxes);
   if (!boxes) return OUT_OF_MEMORY(context);
   memcpy(boxes[0], whole, sizeof *boxes);
@@ -111,7 +113,8 @@ static treadle_status find_undefined(treadle_context *context, const integrand *
     if (!o.range.maybe_undefined || !o.singular || count >= most) continue;
     for (int half = 0; half < 2; half++) {
       memcpy(boxes[count], boxes[i], sizeof *boxes);
-      boxes[count++][half ? o.axis : dimensions + o.axis] = place_in(boxes[i][o.axis], boxes[i][dimensions + o.axis], 0);
+      boxes[count++][half ? o.axis : dimensions + o.axis] =
+          place_in(boxes[i][o.axis], boxes[i][dimensions + o.axis], 0);
     }
   }
   free(boxes);

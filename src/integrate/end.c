@@ -69,8 +69,8 @@ static estimate close_lost(march *m, const estimate *shell, double signal) {
   if (result.verdict == TREADLE_DIVERGENT) return result;
   if (shell->verdict == TREADLE_NOT_FINITE && result.verdict != TREADLE_CONVERGED) return *shell;
   if (isnan(signal)) return result;
-  return (estimate){result.value, INFINITY, result.mass, TREADLE_UNRESOLVED, .point = {signal},
-                    .cause = "overflow hides a feature"};
+  return (estimate){result.value,       INFINITY,          result.mass,
+                    TREADLE_UNRESOLVED, .point = {signal}, .cause = "overflow hides a feature"};
 }
 
 /* Whether to go on after this shell. `signal` is the distance to which lost shells are passed; NaN if none is. */
@@ -79,7 +79,8 @@ static bool survives(march *m, estimate *shell, double *signal) {
   if (!is_lost(m, shell)) {
     if (!isnan(*signal) && shell->mass > line_tolerance(m->pass, 0)) m->revived = m->count;
     if (!is_final(shell)) return true;
-    *shell = (estimate){march_sum(m), INFINITY, m->mass, shell->verdict, .cause = shell->cause, .point = {shell->point[0]}};
+    *shell =
+        (estimate){march_sum(m), INFINITY, m->mass, shell->verdict, .cause = shell->cause, .point = {shell->point[0]}};
     return false;
   }
   if (!is_awaited) *signal = beyond_find_signal(m);
@@ -94,10 +95,7 @@ static treadle_status integrate_shell(march *m, double next, estimate *shell, do
   int64_t before = m->pass->work->evaluations;
   TRY(integrate_span(m->pass, f, fmin(m->t, next), fmax(m->t, next), f->callback ? CALLBACK_PANELS : 1, m->end.is_tail,
                      shell));
-  /* A callback sees centre + t, rounded. */
-  if (f->callback) shell->error += DBL_EPSILON * fabs(m->end.centre) / fmin(m->t, next) * shell->mass / 16;
-  bool cancels = fabs(shell->value) < 0.9 * shell->mass;
-  *turns = f->callback ? cancels * (double)(m->pass->work->evaluations - before) / EVALUATIONS_A_TURN : o.turns;
+  *turns = f->callback ? (double)(m->pass->work->evaluations - before) / EVALUATIONS_A_TURN : o.turns;
   return TREADLE_OK;
 }
 

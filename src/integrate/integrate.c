@@ -34,7 +34,8 @@ static treadle_status open_job(treadle_context *context, const treadle_integral 
   TRY(complete_options(context, parsed, &options));
   if (parsed->source.parameter_count && !parameters)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the parameters have names but no values");
-  if (options.rule <= TREADLE_RULE_ADAPTIVE) TRY(region_rule_create(context, parsed->source.dimensions, parsed->source.callback, &parsed->rule));
+  if (options.rule <= TREADLE_RULE_ADAPTIVE)
+    TRY(region_rule_create(context, parsed->source.dimensions, parsed->source.callback, &parsed->rule));
   *work = job_start(context, &options);
   return context->device == DEVICE_GPU ? job_move_to_gpu(work) : TREADLE_OK;
 }

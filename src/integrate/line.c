@@ -16,6 +16,8 @@ enum {
 
 /* Trouble in a region narrower than this share of its place may be due to the spacing of the doubles there. */
 #define CRAMPED 1e-4
+/* Other trouble this near an end or 0, as a share of the span, is put down to that point. */
+#define NEAR_AN_END 1e-3
 
 double line_tolerance(const line_pass *pass, double more) {
   if (pass->known_tolerance > 0) return pass->known_tolerance;
@@ -123,12 +125,13 @@ static treadle_status integrate_zones(const span *s, estimate *result) {
  * narrow for the doubles around it. False if that would not help. */
 static bool find_anchor(const span *s, const estimate *halted, break_point *anchor) {
   bool is_stuck = halted->verdict >= TREADLE_ROUNDING && halted->verdict <= TREADLE_DIVERGENT;
-  double place = halted->point[0], reach = 4 * halted->width;
-  bool is_at_zero = fabs(place) < reach && reach < DBL_EPSILON * 1e6 * (s->upper - s->lower);
-  if (!s->may_anchor || !is_stuck || !(halted->width < CRAMPED * fabs(place) || is_at_zero)) return false;
-  if (place - s->lower < reach) place = s->lower;
-  if (s->upper - place < reach) place = s->upper;
-  if (is_at_zero && s->lower <= 0 && s->upper >= 0) place = 0;
+  double place = halted->point[0], near = NEAR_AN_END * (s->upper - s->lower), reach = fmin(4 * halted->width, near);
+  if (!s->may_anchor || !is_stuck) return false;
+  bool is_cramped = halted->width < CRAMPED * fabs(place), snaps = false;
+  const double likely[] = {s->lower, s->upper, fmin(fmax(0, s->lower), s->upper)};
+  for (int i = 0; i < 3 && (is_cramped || s->f->callback || halted->width < CRAMPED * near); i++)
+    if (fabs(halted->point[0] - likely[i]) < (is_cramped ? reach : near)) place = likely[i], snaps = true;
+  if (!is_cramped && !snaps) return false;
   *anchor = (break_point){place, place, true};
   for (int i = 0; i < s->breaks.count; i++)
     if (s->breaks.points[i].first <= place + reach && s->breaks.points[i].last >= place - reach) return false;

@@ -37,6 +37,7 @@ treadle_status march_integrand(const march *m, bool recentres, double from, doub
                    source->parameters,
                    .callback = source->callback,
                    .user = source->user,
+                   .origin = fabs(m->end.centre),
                    .is_passing = true};
   graph *g = graph_create();
   treadle_status status = g ? build(m, g, recentres, from, to, f) : OUT_OF_MEMORY(m->pass->work->context);

@@ -15,11 +15,12 @@
 #define NEARLY_DONE 4
 /* However small a pole is, its error must fall by this factor to show that it can be integrated. */
 #define PROVING_FALL 16
+#define SLIGHT_ERROR 1e-3 /* of the mass */
 /* Noise this many times the tolerance will not be averaged away. */
 #define HOPELESS_NOISE 16
 enum {
-  POINTS_AN_OUTLINE = 100, /* which cost about as much */
-  THREADS_A_GPU = 1000,    /* likewise */
+  POINTS_AN_OUTLINE = 100,     /* which cost about as much */
+  THREADS_A_GPU = 1000,        /* likewise */
   CALLBACK_STEP_POINTS = 2048, /* since its cost is unknown */
   MOST_STEP_REGIONS = 1 << 18,
   MOST_LIST_BYTES = 1 << 30,
@@ -102,11 +103,23 @@ static region descend(const region *parent, const assessment *found, const doubl
   return child;
 }
 
+/* A callback's own rounding errors are unknown. They show as a small error that both halves keep, which a jump's or a
+ * singularity's is not. */
+static void notice_noise(const region *parent, assessment *halves) {
+  for (int i = 0; i < 2; i++)
+    if (!(halves[i].error > parent->found.error / 8 && halves[i].error < SLIGHT_ERROR * halves[i].mass)) return;
+  for (int i = 0; i < 2; i++) {
+    halves[i].is_noisy = true;
+    halves[i].spread = fmax(halves[i].spread, parent->found.spread / 2);
+  }
+}
+
 static void store(refinement *run, int64_t index, const region *parent, const double *box, const assessment *found) {
   region *r = &run->list.regions[index];
   *r = descend(parent, found, box, run->list.dimensions);
   r->peak_error = isfinite(found->error) && found->is_spiked ? fmax(found->error, parent ? parent->peak_error : 0) : 0;
-  r->is_unproven = run->list.dimensions > 1 && !run->f->callback && r->peak_error > DBL_MIN && found->error > r->peak_error / PROVING_FALL;
+  r->is_unproven = run->list.dimensions > 1 && !run->f->callback && r->peak_error > DBL_MIN &&
+                   found->error > r->peak_error / PROVING_FALL;
   memcpy(region_box(&run->list, index), box, 2 * (size_t)run->list.dimensions * sizeof *box);
 }
 
@@ -169,6 +182,7 @@ static treadle_status split(refinement *run, const step *room, int64_t parents) 
   TRY(assess(run, room->boxes, 2 * parents, room->results));
   for (int64_t i = 0; i < parents && !run->is_over; i++) {
     region parent = list->regions[room->parents[i]];
+    if (run->f->callback) notice_noise(&parent, &room->results[2 * i]);
     store(run, room->parents[i], &parent, room->boxes + 2 * i * stride, &room->results[2 * i]);
     store(run, list->count++, &parent, room->boxes + (2 * i + 1) * stride, &room->results[2 * i + 1]);
   }

@@ -7,8 +7,8 @@
 typedef struct {
   assessment found;
   double reference_mass; /* at a pole: that of the last ancestor whose mass had halved */
-  double peak_error; /* and the most that any had */
-  bool is_unproven; /* its error has yet to fall from that, so the pole may be one that diverges */
+  double peak_error;     /* and the most that any had */
+  bool is_unproven;      /* its error has yet to fall from that, so the pole may be one that diverges */
   int16_t strikes;       /* generations in which splitting has not helped */
   bool is_stalled;       /* it is not to be split again */
 } region;

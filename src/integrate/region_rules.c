@@ -163,7 +163,7 @@ static void add_orbit(rule_builder *build, const double *place, const double *we
 
 static void add_orbits(rule_builder *build, int axis, int order_left) {
   if (axis == build->rule->dimensions) {
-    double place[MOST_RULE_DIMENSIONS] = {0}, weights[MOST_COLUMNS] = {0};
+    double place[MOST_RULE_DIMENSIONS] = {0}, weights[MOST_RULE_COLUMNS] = {0};
     for (int i = 0; i < axis; i++) place[i] = GENERATORS[build->generators[i]];
     if (build->rule->weights) weigh_orbit(build, weights);
     add_orbit(build, place, weights);
@@ -182,7 +182,7 @@ static int fill_symmetric(region_rule *rule) {
                         .for_errors = newton_terms(FOR_ERRORS),
                         .at_corner = newton_terms(AT_CORNER)};
   add_orbits(&build, 0, ORDERS[rule->dimensions]);
-  double corner[MOST_RULE_DIMENSIONS], weights[MOST_COLUMNS] = {[COLUMN_CORNER] = ldexp(1, -rule->dimensions)};
+  double corner[MOST_RULE_DIMENSIONS], weights[MOST_RULE_COLUMNS] = {[COLUMN_CORNER] = ldexp(1, -rule->dimensions)};
   for (int axis = 0; axis < MOST_RULE_DIMENSIONS; axis++) corner[axis] = (double)sqrtl(CORNER_SQUARED);
   add_orbit(&build, corner, weights);
   return build.count;
@@ -194,8 +194,8 @@ static bool is_on_axis(const region_rule *rule, int point, int axis) {
   return true;
 }
 
-/* Adds to the axis's null rule the difference between a guard and the polynomial through the axis's own points, weighted
- * by the gap that the guard watches. The first `inner` points are the rule's own. */
+/* Adds to the axis's null rule the difference between a guard and the polynomial through the axis's own points,
+ * weighted by the gap that the guard watches. The first `inner` points are the rule's own. */
 static void add_guard(region_rule *rule, int inner, int axis, int guard, double place) {
   double *offsets = rule->offsets + (int64_t)axis * rule->points, outermost = 0;
   double *column = rule->weights + (int64_t)(COLUMN_AXES + axis) * rule->points;
@@ -206,7 +206,8 @@ static void add_guard(region_rule *rule, int inner, int axis, int guard, double 
     if (!is_on_axis(rule, i, axis)) continue;
     long double lagrange = 1;
     for (int j = 0; j < inner; j++)
-      if (j != i && is_on_axis(rule, j, axis)) lagrange *= ((long double)place - offsets[j]) / (offsets[i] - offsets[j]);
+      if (j != i && is_on_axis(rule, j, axis))
+        lagrange *= ((long double)place - offsets[j]) / (offsets[i] - offsets[j]);
     column[i] -= (double)(column[guard] * lagrange);
   }
 }

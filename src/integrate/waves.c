@@ -103,7 +103,8 @@ static treadle_status conclude(march *m, wave_sums *waves, bool is_settled, esti
 }
 
 treadle_status march_close_waves(march *m, wave_sums *waves, double next, estimate *result, bool *is_done) {
-  bool is_waiting = waves->resumes_at > 0 && (m->end.is_tail ? m->t < 2 * waves->resumes_at : 2 * m->t > waves->resumes_at);
+  bool is_waiting =
+      waves->resumes_at > 0 && (m->end.is_tail ? m->t < 2 * waves->resumes_at : 2 * m->t > waves->resumes_at);
   if (is_waiting || waves->count == sizeof waves->sums / sizeof *waves->sums) return TREADLE_OK;
   estimate shell;
   TRY(integrate_cut_off(m, next, &shell));

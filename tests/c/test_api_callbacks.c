@@ -97,7 +97,7 @@ static void divergent_lines_have_no_value(void) {
   const struct {
     const char *text;
     double lower, upper;
-  } cases[] = {{"1/x", 0, 1}, {"x^-1.5", 0, 1}, {"1/x", 1, INFINITY}, {"sin(x)", 0, INFINITY}};
+  } cases[] = {{"1/x", 0, 1}, {"x^-1.5", 0, 1}, {"1/x", 1, INFINITY}, {"1/(1-x)", 0, 1}, {"1/(x-0.3)^2", 0, 1}};
   for (int i = 0; i < COUNT(cases); i++) {
     treadle_integral_report report = integrate_line(cases[i].text, cases[i].lower, cases[i].upper);
     check_equal(__FILE__, __LINE__, cases[i].text, report.verdict, TREADLE_DIVERGENT);
@@ -105,14 +105,18 @@ static void divergent_lines_have_no_value(void) {
   }
 }
 
-/* Away from 0, rounding blurs a callback's pole, so the work may run out before it is called divergent. */
-static void poles_elsewhere_have_no_error_estimate(void) {
-  const char *const texts[] = {"1/(1-x)", "1/(x-0.3)^2"};
+static void doubtful_oscillations_do_not_converge(void) {
+  const char *const texts[] = {"sin(x)", "sin(x)*(0.1+1/sqrt(x))", "sin(x)*(1+100/x)"};
   for (int i = 0; i < COUNT(texts); i++) {
-    treadle_integral_report report = integrate_line(texts[i], 0, 1);
-    CHECK(report.verdict == TREADLE_DIVERGENT || report.verdict == TREADLE_EVALUATION_LIMIT);
-    CHECK(report.error == INFINITY);
+    treadle_integral_report report = integrate_line(texts[i], 1, INFINITY);
+    CHECK_EQUAL(report.verdict, TREADLE_UNRESOLVED);
+    CHECK_CONTAINS(report.reason, "may diverge");
   }
+}
+
+static void a_jump_beside_a_cut_is_seen(void) {
+  CHECK_CLOSE(integrate_line("x>0.5000001", 0, 1).value, 0.4999999, 5e-11);
+  CHECK_CLOSE(integrate_line("x>0.018180616237074787", 0, 1).value, 0.981819383762925213, 1e-10);
 }
 
 static double place_of(const treadle_integral_report *report, const char *label) {
@@ -208,7 +212,8 @@ int main(void) {
   caller = pthread_self();
   RUN(lines_converge);
   RUN(divergent_lines_have_no_value);
-  RUN(poles_elsewhere_have_no_error_estimate);
+  RUN(doubtful_oscillations_do_not_converge);
+  RUN(a_jump_beside_a_cut_is_seen);
   RUN(nan_is_reported_with_its_place);
   RUN(samples_that_are_all_zero_prove_nothing);
   RUN(boxes_and_dependent_limits_converge);

@@ -18,7 +18,7 @@ static break_list search(const char *text, int axis, double lower, double upper,
   double box[] = {0, 0, 1, 1};
   box[axis] = lower, box[2 + axis] = upper;
   break_list breaks = {0};
-  CHECK_OK(context, find_breaks(context, &f, box, axis, most, &breaks));
+  CHECK_OK(context, find_breaks(&(job){.context = context}, &f, box, axis, most, &breaks));
   integrand_release(&f);
   return breaks;
 }

@@ -19,7 +19,7 @@ static job work;
 static void open_problem(const char *text, const treadle_range *ranges, int dimensions, problem *parsed) {
   const treadle_integral integral = {sizeof integral, text, NULL, NULL, ranges, dimensions, USUAL_NAMES.parameters, 1};
   CHECK_OK(context, problem_parse(context, &integral, parsed));
-  CHECK_OK(context, region_rule_create(context, dimensions, &parsed->rule));
+  CHECK_OK(context, region_rule_create(context, dimensions, false, &parsed->rule));
 }
 
 /* The points have the same values on both back ends, but are summed in another order. */

@@ -104,7 +104,7 @@ static void points_lie_inside(void) {
 int main(void) {
   treadle_context *context = cpu_context(1);
   for (int dimensions = 1; dimensions <= MOST_RULE_DIMENSIONS; dimensions++)
-    CHECK_OK(context, region_rule_create(context, dimensions, &rules[dimensions]));
+    CHECK_OK(context, region_rule_create(context, dimensions, false, &rules[dimensions]));
   RUN(points_lie_inside);
   RUN(rules_are_exact_to_their_degrees);
   RUN(null_rules_see_their_own_degrees);

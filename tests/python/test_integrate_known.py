@@ -7,11 +7,13 @@ import shlex
 from functools import cache
 
 import pytest
-from harness import TREADLE, Program, parse_json
+from harness import ROOT, TREADLE, Program, parse_json
 from integrands import FAMILIES, draw
 from suite.integrals import Integral, read_table
 
 TABLE = read_table()
+# Closed forms, evaluated by mpmath. Those named "may-fail" are beyond the method or this budget, and need only say so.
+AWKWARD = read_table(ROOT / "tests" / "awkward_integrals.tsv")
 MOST_EVALUATIONS = {"cpu": 2e7, "gpu": 2e10}  # the hardest rows need a GPU
 
 # By the number of dimensions: how many of each family to draw, and the share of all that must converge.
@@ -46,6 +48,27 @@ def test_a_divergent_row_says_so(row, device):
     _, report, story = attempt(row, device)
     assert report["status"] == "divergent", story
     assert report["reason"]
+
+
+@pytest.mark.parametrize("row", AWKWARD, ids=lambda row: row.formula)
+def test_awkward_integrals(row):
+    outcome, report, story = attempt(row, "cpu")
+    assert outcome != "silently wrong", story
+    if row.name != "may-fail":
+        assert report["status"] == row.name, story
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["1+1e-12/x", "x=0:1", "--rtol", "1e-6"],
+        ["sin(x)/x+1e-6/x", "x=1:inf", "--rtol", "1e-3"],
+        ["1+1e-4/(x^2+y^2)", "x=0:1", "y=0:1", "--rtol", "1e-2"],
+        ["1e-20/(x^2+y^2)^2", "x=0:1", "y=0:1", "--atol", "1e-6"],
+    ],
+)
+def test_a_loose_tolerance_does_not_excuse_divergence(words):
+    assert parse_json(Program(TREADLE)("integrate", *words, "--json", status={3}).stdout)["status"] == "divergent"
 
 
 def test_nearly_every_row_in_one_dimension_converges(device):

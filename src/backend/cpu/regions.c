@@ -15,14 +15,15 @@ enum {
 };
 
 /* Anything may lie between a callback's points, as at a pole. Its noise is that of rounding the points' places. */
-static outline outline_samples(const double *values, int count, const double *box, int dimensions) {
+static outline outline_samples(const integrand *f, const double *values, int count, const double *box) {
+  int dimensions = f->dimensions;
   interval seen = point(0);
   for (int i = 0; i < count; i++)
     if (isfinite(values[i])) seen = interval_hull(i ? seen : EMPTY, point(values[i]));
   outline result = {.range = REALS, .singular = true, .noise = DBL_EPSILON * magnitude(seen)};
   for (int axis = 0; axis < dimensions; axis++) {
     interval side = between(box[axis], box[dimensions + axis]);
-    result.noise += DBL_EPSILON * width(seen) * (magnitude(side) / width(side));
+    result.noise += DBL_EPSILON * width(seen) * ((f->origin + magnitude(side)) / width(side));
   }
   return result;
 }
@@ -85,7 +86,7 @@ static bool assess_batch(const integrand *f, int thread, const region_task *task
   if (!integrand_evaluate(f, thread, variables, stride, values)) return false;
   for (int64_t i = 0; i < count; i++, values += rule->points) {
     const double *box = boxes + i * 2 * dimensions;
-    if (f->callback) outlines[i] = outline_samples(values, rule->points, box, dimensions);
+    if (f->callback) outlines[i] = outline_samples(f, values, rule->points, box);
     region_sums sums = sum_points(rule, values, needs_sampling(&outlines[i], dimensions));
     task->results[first + i] = judge_region(rule, box, &sums, &outlines[i]);
   }

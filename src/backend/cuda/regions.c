@@ -29,7 +29,8 @@ static treadle_status send_rule(gpu_link *gpu, const region_rule *rule, region_r
   return TREADLE_OK;
 }
 
-static treadle_status send_outlines(gpu_link *gpu, int threads, const integrand *f, const region_task *task, outline *on_card) {
+static treadle_status send_outlines(gpu_link *gpu, int threads, const integrand *f, const region_task *task,
+                                    outline *on_card) {
   outline *outlines = allocate(task->count, sizeof *outlines);
   if (!outlines) return OUT_OF_MEMORY(gpu->base.context);
 #pragma omp parallel for num_threads(threads_for(threads, task->count, OUTLINES_A_THREAD)) schedule(static)

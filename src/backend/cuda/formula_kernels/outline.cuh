@@ -1,5 +1,5 @@
-/* A formula's outline over a range of its one variable, by the same code as on the CPU. Each operation is a call, which keeps compiling
- * short. */
+/* A formula's outline over a range of its one variable, by the same code as on the CPU. Each operation is a call, which
+ * keeps compiling short. */
 #pragma once
 
 #include "backend/cuda/formula_kernels/formula.cuh"
