@@ -53,7 +53,8 @@ static int count_faults(const sample_formula *sample, uint64_t *state, bool exac
   for (int i = 0; i < POINTS; i++) {
     double x = points[i], y = points[POINTS + i], expected = reference_value(sample, (double[]){x, y, p});
     if (same_value(values[i], expected)) continue;
-    if (!exact && isfinite(expected) && fabs(values[i] - expected) <= allowed_error(sample->text, expected)) continue;
+    double value = isinf(values[i]) ? copysign(DBL_MAX, values[i]) : values[i]; /* which is one unit away */
+    if (!exact && isfinite(expected) && fabs(value - expected) <= allowed_error(sample->text, expected)) continue;
     if (faults++ < 3)
       printf("%s at %.17g, %.17g, %g is %.17g, not %.17g\n", sample->text, x, y, p, values[i], expected);
   }

@@ -64,7 +64,8 @@ def _measure(settings: Settings, rows: int, is_warm: bool) -> Measurement:
     cache, output = settings.scratch / "kernels", settings.scratch / "sweep.csv"
     words = [*treadle.command(settings, "integrate", "auto", None), "sin(a*x)/(1+x^2)", f"x=0:{UPPER}"]
     words += ["--sweep", f"a=1:100:{rows}", "-o", output]
-    run = partial(run_once, settings, words, variables={"TREADLE_CACHE_DIR": str(cache)})
+    variables = {"TREADLE_CACHE_DIR": str(cache), "CUDA_CACHE_DISABLE": "1"}  # NVRTC has a cache of its own
+    run = partial(run_once, settings, words, variables=variables)
     if is_warm and treadle.card(settings):
         run()
     timing = Timing([])
