@@ -47,8 +47,11 @@ static bool has_feature(march *m, double from, double to, int halvings) {
 }
 
 double beyond_find_signal(march *m) {
-  for (double t = march_next(m, m->t, 2); !m->source->callback && !is_over(m, t); t = march_next(m, t, 2))
+  double t = march_next(m, m->t, 2);
+  while (!m->source->callback && !is_over(m, t)) {
     if (has_signal(m, t) || has_feature(m, t, march_next(m, t, 2), QUARTERS)) return t;
+    t = march_next(m, t, 2);
+  }
   return NAN;
 }
 
@@ -102,13 +105,14 @@ static treadle_status find_turning_phase(const march *m, const phase_list *list,
 treadle_status beyond_survey_waves(march *m, wave_outlook *outlook) {
   *outlook = (wave_outlook){NAN, NAN, 0, false};
   if (m->source->callback) return TREADLE_OK;
-  double t = m->t, held = INFINITY;
-  for (int shell = 0; isnan(outlook->feature) && !is_over(m, t); shell++, t = march_next(m, t, 2)) {
-    double next = march_next(m, t, 2), length = fabs(next - t);
+  double next = m->t, held = INFINITY;
+  for (int shell = 0; isnan(outlook->feature) && !is_over(m, next); shell++) {
+    double t = next;
+    next = march_next(m, t, 2);
     outline o = outline_over(m, t, next);
     bool has_stopped = o.turns == 0 && next != m->horizon && has_signal(m, t);
     if (has_stopped || has_feature(m, t, next, QUARTERS)) outlook->feature = t;
-    double middle = fabs(o.range.low / 2 + o.range.high / 2), holds = middle * length;
+    double middle = fabs(o.range.low / 2 + o.range.high / 2), holds = middle * fabs(next - t);
     if (!(middle > SLACK_OF_MIDDLE * magnitude(o.range) + o.noise) || holds <= march_negligible(m) ||
         next == m->horizon)
       continue;
@@ -119,7 +123,7 @@ treadle_status beyond_survey_waves(march *m, wave_outlook *outlook) {
   }
   phase_list list = {0};
   treadle_status status = list_phases(m->pass->work->context, m->shifted.weighted, &list);
-  if (status == TREADLE_OK) status = find_turning_phase(m, &list, t, &outlook->feature);
+  if (status == TREADLE_OK) status = find_turning_phase(m, &list, next, &outlook->feature);
   for (int i = 0; i < list.count; i++) formula_destroy(list.phases[i]);
   return status;
 }

@@ -96,10 +96,10 @@ treadle_status find_breaks(const job *work, const integrand *f, const double *bo
   s.upper[axis] = fmin(s.upper[axis], DBL_MAX / 2);
   int64_t first = rank_of(s.lower[axis]) - OVERREACH, last = rank_of(s.upper[axis]) + OVERREACH, found = 0;
   for (int runs = 0; runs < most && first < last && find_first(&s, first, last, &found); runs++) {
-    first = find_last(&s, found, last);
+    int64_t end = find_last(&s, found, last);
     TRY(report_progress(work->context, "integrate", -1));
-    TRY(keep_run(work->context, &s, found, first, breaks));
-    first++;
+    TRY(keep_run(work->context, &s, found, end, breaks));
+    first = end + 1;
     s.patience = FRUITLESS_OUTLINES;
   }
   return TREADLE_OK;
