@@ -82,6 +82,12 @@ def test_one_bad_row_gives_status_3_and_the_others_are_kept():
     assert [row["status"] for row in rows] == ["converged", "converged", "divergent", "divergent"]
 
 
+def test_a_slight_pole_is_not_excused(device):
+    words = ["integrate", "1+a/x", "x=0:1", "--sweep", "a=1e-14:1e-12:20", "--rtol", "1e-6", "--device", device]
+    report = Program(TREADLE).json(*words, status={3})
+    assert report["failures"] == 20
+
+
 def test_the_bytes_do_not_change_from_run_to_run(device):
     words = ("exp(-a*x)", "x=0:inf", "--sweep", "a=1:2:3000", "--threads", 3, "--device", device)
     assert integrate(*words).stdout == integrate(*words).stdout

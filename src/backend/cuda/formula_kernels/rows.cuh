@@ -14,8 +14,12 @@ constexpr int STACK_PANELS = 256, MOST_PASSES = 3;
 /* A panel may have its width's share of half the tolerance, and at least this share. */
 constexpr double LEAST_SHARE = 1.0 / 1024;
 
+/* However small a pole is, its error must fall to this share with a cut, to show that it can be integrated. */
+constexpr double POLE_FALL = 0.95;
+
 struct panel {
   double box[2], value;
+  double spike; /* its error if it shows a pole, and else 0 */
 };
 
 struct row_sums {
@@ -40,7 +44,8 @@ static assessment assess_panel(const compiled_formula &f, const row_task &task, 
 static panel part_of(const panel &whole, int part, int parts) {
   double step = (whole.box[1] - whole.box[0]) / parts;
   return {{whole.box[0] + part * step, part + 1 < parts ? whole.box[0] + (part + 1) * step : whole.box[1]},
-          whole.value / parts};
+          whole.value / parts,
+          whole.spike};
 }
 
 /* With no `known_tolerance`, it follows the value as that is found. False if it gave up. */
@@ -48,7 +53,7 @@ static bool bisect(const compiled_formula &f, const row_task &task, const region
                    double known_tolerance, panel *stack, int &regions, row_sums &total) {
   const int lane = lane_number();
   double value = 0, error = 0, spread = 0, mass = 0, guess = 0;
-  if (lane == 0) stack[0] = {{box[0], box[1]}, 0};
+  if (lane == 0) stack[0] = {{box[0], box[1]}, 0, 0};
   for (int height = 1; height > 0;) {
     __syncwarp();
     const int taken = 1 << (31 - __clz(min(height, WARP / 2))), parts = WARP / taken;
@@ -63,7 +68,8 @@ static bool bisect(const compiled_formula &f, const row_task &task, const region
     double tolerance = known_tolerance > 0 ? known_tolerance
                                            : allowed_error(task.absolute_tolerance, task.relative_tolerance, guess, 0);
     double share = fmax((own.box[1] - own.box[0]) / (box[1] - box[0]), LEAST_SHARE) / 2;
-    const bool is_good = found.error + found.spread <= tolerance * share || found.is_noisy;
+    const bool may_diverge = found.is_spiked && !(found.error <= POLE_FALL * own.spike);
+    const bool is_good = !may_diverge && (found.error + found.spread <= tolerance * share || found.is_noisy);
     if (is_good) {
       value += found.value;
       error += found.error;
@@ -73,6 +79,7 @@ static bool bisect(const compiled_formula &f, const row_task &task, const region
     const unsigned others = __ballot_sync(ALL_LANES, !is_good);
     if (height + __popc(others) > STACK_PANELS) return false;
     own.value = found.value;
+    own.spike = found.is_spiked ? found.error : 0;
     __syncwarp();
     if (!is_good) stack[height + __popc(others & ((1U << lane) - 1))] = own;
     height += __popc(others);
