@@ -5,6 +5,7 @@
 #include "treadle/context.h"
 #include "treadle/dataset.h"
 #include "treadle/devices.h"
+#include "treadle/heat.h"
 #include "treadle/integrate.h"
 #include "treadle/model.h"
 #include "treadle/predict.h"
