@@ -2,6 +2,7 @@
 #include "backend/gpu.h"
 #include "backend/integration.h"
 #include "backend/scorer.h"
+#include "backend/stepping.h"
 #include "base/error.h"
 
 static treadle_status refuse(treadle_context *context) {
@@ -16,6 +17,11 @@ treadle_status gpu_open(treadle_context *context, backend **opened) {
 }
 
 treadle_status gpu_open_integration(treadle_context *context, const integration_table **table) {
+  *table = NULL;
+  return refuse(context);
+}
+
+treadle_status gpu_open_stepping(treadle_context *context, const stepping_table **table) {
   *table = NULL;
   return refuse(context);
 }
