@@ -64,4 +64,16 @@ treadle_status body_evaluate_pulse(treadle_context *context, const body *b, cons
 treadle_status mesh_evaluate(treadle_context *context, const mesh *grid, const formula *f, double time, int64_t first,
                              int64_t count, double *values);
 
+/* Likewise at the first `cells` of a face, for each of `count` times: values[time * cells + cell]. */
+treadle_status mesh_evaluate_face(treadle_context *context, const mesh *grid, int face, const formula *f,
+                                  const double *times, int64_t count, int64_t cells, double *values);
+
+/* For messages: "x = 0.5, y = 2" for the centre of a cell, or for its side on `face` unless that is negative. */
+typedef struct {
+  char text[96];
+} place_name;
+place_name mesh_name_place(const mesh *grid, int64_t cell, int face);
+
+extern const char *const FACE_NAMES[FACES];
+
 #endif
