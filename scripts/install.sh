@@ -34,6 +34,7 @@ need_python() {
 
 need build-essential c++ --version
 need cmake cmake --version
+need libpng-dev cc -E -include png.h -x c /dev/null
 if [[ $purpose != build ]]; then
   need python3-venv python3 -c 'import ensurepip'
   need liblinear-tools command -v liblinear-predict

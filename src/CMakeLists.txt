@@ -1,12 +1,12 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c formula/*.c io/*.c
+file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c formula/*.c io/*.c io/picture/*.c
   backend/*.c backend/cpu/*.c linalg/*.c train/*.c heat/*.c integrate/*.c integrate/qmc/*.c)
-set(dependencies OpenMP::OpenMP_C Threads::Threads m)
+set(dependencies OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/*.cu)
 if(TREADLE_HAS_CUDA)
   list(APPEND sources ${cuda_sources})
   list(FILTER sources EXCLUDE REGEX no_cuda.c)
-  list(APPEND dependencies CUDA::cudart_static ${CMAKE_DL_LIBS})
+  list(APPEND dependencies CUDA::cudart_static)
 
   # The kernels that are compiled at run time, and whatever they include, travel inside the library as text.
   set(embed ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
@@ -40,6 +40,15 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   endif()
 else()
   list(FILTER sources EXCLUDE REGEX level_avx)
+endif()
+
+# libpng is loaded when a picture is asked for, so only its header is needed here.
+find_path(TREADLE_PNG_HEADERS png.h PATH_SUFFIXES libpng16)
+if(TREADLE_PNG_HEADERS)
+  set_source_files_properties(io/picture/png_file.c PROPERTIES
+    COMPILE_DEFINITIONS TREADLE_HAS_PNG COMPILE_OPTIONS "-idirafter;${TREADLE_PNG_HEADERS}")
+else()
+  message(STATUS "png.h was not found: this build cannot draw pictures")
 endif()
 
 add_library(treadle_objects OBJECT ${sources})

@@ -18,13 +18,19 @@ TREADLE_API void treadle_heat_case_destroy(treadle_heat_case *problem);
 TREADLE_API treadle_status treadle_heat_case_read(treadle_context *context, treadle_heat_case *problem,
                                                   const char *path);
 
-/* `key` has no dashes in front, as in "heat-capacity". A key that may be repeated adds to those set before it. */
+/* `key` has no dashes in front, as in "heat-capacity". A key that may be repeated adds to those set before it,
+ * but replaces a file's. */
 TREADLE_API treadle_status treadle_heat_case_set(treadle_context *context, treadle_heat_case *problem, const char *key,
                                                  const char *value);
 
 /* For a key that takes a .npy file: a copy of one value for each cell, with x varying fastest. */
 TREADLE_API treadle_status treadle_heat_case_set_cells(treadle_context *context, treadle_heat_case *problem,
                                                        const char *key, const double *values, int64_t count);
+
+/* Lists what is in force, in the order given, from `index` 0 until it returns false. The texts last until the case
+ * changes. `unit` is "" where there is none. Any may be NULL. */
+TREADLE_API bool treadle_heat_case_setting(const treadle_heat_case *problem, int index, const char **key,
+                                           const char **value, const char **unit);
 
 /* Faces are numbered xmin, xmax, ymin, ymax, zmin, zmax. Heat is positive into the body. A rod's is for each square
  * metre of its section, and a plate's for each metre of its depth. */

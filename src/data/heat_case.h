@@ -48,6 +48,13 @@ typedef struct {
 typedef enum { HEAT_AUTO, HEAT_EXPLICIT, HEAT_IMPLICIT } heat_method;
 typedef enum { UNIT_UNSTATED, UNIT_CELSIUS, UNIT_KELVIN } temperature_unit;
 
+/* A key and its value as they were written. A file's `line` counts from 1; it is 0 for what a call has set. */
+typedef struct {
+  const struct case_key *key;
+  char *value;
+  int64_t line;
+} case_setting;
+
 /* A number that was not given is NaN, a count -1, and a text NULL. */
 struct treadle_heat_case {
   int size_count, cells_count; /* how many axes each was given for; 0 if it was not */
@@ -76,6 +83,11 @@ struct treadle_heat_case {
 
   char *checkpoint, *restart;
   double checkpoint_every; /* seconds of the clock */
+  char *rescue;            /* takes the checkpoint of a cancelled run, if `checkpoint` is NULL */
+
+  case_setting *settings; /* those in force, in the order given */
+  int setting_count;
+  uint64_t yielding_keys; /* a bit for each key whose values give way to new ones, as a file's do */
 };
 
 #endif

@@ -10,6 +10,9 @@ typedef struct {
   const char *unit; /* "C", "K", or "" if it was not stated */
 } field_caption;
 
+/* In capitals or not. */
+bool path_ends_with(const char *path, const char *ending);
+
 /* Fails if the format is unknown or was left out of the build, or the path plainly cannot be written. */
 treadle_status field_file_check(treadle_context *context, const char *path);
 
@@ -20,7 +23,7 @@ treadle_status field_write(treadle_context *context, const char *path, const fie
  */
 char *snapshot_path(const char *path, int64_t number, int64_t count);
 
-/* Reads a .npy array of any real type whose shape suits the mesh, into a double for each cell. */
+/* Reads a .npy array of any real type and of the shape (nx,), (ny, nx) or (nz, ny, nx), into a double for each cell. */
 treadle_status field_read_npy(treadle_context *context, const char *path, const mesh *grid, double *cells);
 
 #endif

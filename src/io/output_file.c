@@ -101,6 +101,23 @@ static int open_path(output_file *output, const char *path) {
   return S_ISREG(old.st_mode) ? create_replacement(output, &old) : hold(output, open(path, O_WRONLY | O_CLOEXEC));
 }
 
+static int try_path(const char *path) {
+  struct stat old;
+  if (stat(path, &old) == 0) {
+    if (S_ISDIR(old.st_mode)) return EISDIR;
+    return eaccess(path, W_OK) == 0 ? 0 : errno;
+  }
+  if (errno != ENOENT || !*path) return errno;
+  char folder[PATH_MAX + 1];
+  snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
+  return eaccess(folder, W_OK) == 0 ? 0 : errno;
+}
+
+treadle_status output_check(treadle_context *context, const char *path) {
+  int error = strcmp(path, "-") == 0 ? 0 : try_path(path);
+  return error ? fail_on_file(context, path, "write", error) : TREADLE_OK;
+}
+
 treadle_status output_open(treadle_context *context, const char *path, output_file *output) {
   bool standard = strcmp(path, "-") == 0;
   *output = (output_file){.context = context, .name = standard ? "standard output" : path};

@@ -18,6 +18,9 @@ typedef struct {
   bool nameless;
 } output_file;
 
+/* Fails if the path plainly cannot be written, so that this is known before the work. It touches nothing. */
+treadle_status output_check(treadle_context *context, const char *path);
+
 /* After success, output_finish() must follow. */
 treadle_status output_open(treadle_context *context, const char *path, output_file *output);
 

@@ -1,4 +1,6 @@
 /* Columns to CSV. All threads format runs of rows, while the calling one also writes them in order. */
+#include "io/table_write.h"
+
 #include "base/charconv.h"
 #include "base/error.h"
 #include "base/threads.h"
@@ -6,7 +8,6 @@
 #include "io/format_number.h"
 #include "io/output_file.h"
 #include "io/pipeline.h"
-#include "treadle/table.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,6 +23,8 @@ typedef struct {
 typedef struct {
   const treadle_column *columns;
   int count;
+  cell_rule *rule; /* NULL if the columns hold their cells */
+  const void *source;
   int64_t rows, run_rows;
   output_file output;
   formatted_run *slots;
@@ -36,7 +39,16 @@ static bool append_word(buffer *text, const char *word) {
   return fits && buffer_append(text, "\"", 1);
 }
 
-static bool append_cell(buffer *text, const treadle_column *column, int64_t row) {
+static bool append_number(buffer *text, double number) {
+  if (isnan(number)) return append_word(text, "nan"); /* its sign means nothing, and differs between devices */
+  if (!buffer_reserve(text, NUMBER_BYTES)) return false;
+  text->length = format_shortest_number(buffer_end(text), NUMBER_BYTES, number) - text->bytes;
+  return true;
+}
+
+static bool append_cell(buffer *text, const table_writer *writer, int64_t row, int place) {
+  if (writer->rule) return append_number(text, writer->rule(writer->source, row, place));
+  const treadle_column *column = &writer->columns[place];
   const char *cell = (const char *)column->cells + (size_t)row * column->stride;
   if (column->word_for) {
     int code = 0;
@@ -45,10 +57,7 @@ static bool append_cell(buffer *text, const treadle_column *column, int64_t row)
   }
   double number = 0;
   memcpy(&number, cell, sizeof number);
-  if (isnan(number)) return append_word(text, "nan"); /* its sign means nothing, and differs between devices */
-  if (!buffer_reserve(text, NUMBER_BYTES)) return false;
-  text->length = format_shortest_number(buffer_end(text), NUMBER_BYTES, number) - text->bytes;
-  return true;
+  return append_number(text, number);
 }
 
 static bool end_cell(buffer *text, bool is_last) { return buffer_append(text, is_last ? "\n" : ",", 1); }
@@ -77,7 +86,7 @@ static void format_run(void *job, const pipeline_task *task) {
   run->fits = true;
   for (int64_t row = first; row < end; row++)
     for (int i = 0; run->fits && i < writer->count; i++)
-      run->fits = append_cell(&run->text, &writer->columns[i], row) && end_cell(&run->text, i + 1 == writer->count);
+      run->fits = append_cell(&run->text, writer, row, i) && end_cell(&run->text, i + 1 == writer->count);
 }
 
 static treadle_status write_run(void *job, int64_t number, int slot) {
@@ -100,15 +109,20 @@ static treadle_status write_rows(treadle_context *context, table_writer *writer)
   return status;
 }
 
+treadle_status table_write_by_rule(treadle_context *context, const treadle_column *columns, int count, int64_t rows,
+                                   cell_rule *rule, const void *source, const char *path) {
+  table_writer writer = {columns, count, rule, source, rows, .run_rows = divide_up(RUN_CELLS, count)};
+  TRY(output_open(context, path, &writer.output));
+  treadle_status status = write_header(&writer);
+  if (status == TREADLE_OK) status = write_rows(context, &writer);
+  return output_finish(&writer.output, status);
+}
+
 treadle_status treadle_table_write(treadle_context *context, const treadle_column *columns, int count, int64_t rows,
                                    const char *path) {
   if (count < 1 || rows < 0) return FAIL(context, TREADLE_ERROR_ARGUMENT, "a table needs columns, and 0 rows or more");
   for (int i = 0; i < count; i++)
     if (!columns[i].name || (rows > 0 && !columns[i].cells))
       return FAIL(context, TREADLE_ERROR_ARGUMENT, "column %d of the table lacks its name or its cells", i);
-  table_writer writer = {.columns = columns, .count = count, .rows = rows, .run_rows = divide_up(RUN_CELLS, count)};
-  TRY(output_open(context, path, &writer.output));
-  treadle_status status = write_header(&writer);
-  if (status == TREADLE_OK) status = write_rows(context, &writer);
-  return output_finish(&writer.output, status);
+  return table_write_by_rule(context, columns, count, rows, NULL, NULL, path);
 }

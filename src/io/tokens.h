@@ -3,6 +3,7 @@
 #define TREADLE_IO_TOKENS_H
 
 #include <stdbool.h>
+#include <string.h>
 
 typedef struct {
   const char *begin, *end;
@@ -34,6 +35,7 @@ typedef struct {
 
 /* The word between quotes, safe for a terminal: shortened, and with all but printable ASCII in hexadecimal. */
 quotation quote(token word);
+static inline quotation quote_text(const char *text) { return quote((token){text, text + strlen(text)}); }
 
 /* Why the word is not a finite number, as in "is NaN"; NULL if it is one. */
 const char *number_fault(token word);

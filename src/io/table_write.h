@@ -1,0 +1,14 @@
+/* CSV whose cells are worked out as they are written. */
+#ifndef TREADLE_IO_TABLE_WRITE_H
+#define TREADLE_IO_TABLE_WRITE_H
+
+#include "treadle/table.h"
+
+/* Any thread may call it. */
+typedef double cell_rule(const void *source, int64_t row, int column);
+
+/* As treadle_table_write(), but given a rule it takes only the names from `columns`. */
+treadle_status table_write_by_rule(treadle_context *context, const treadle_column *columns, int count, int64_t rows,
+                                   cell_rule *rule, const void *source, const char *path);
+
+#endif
