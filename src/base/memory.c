@@ -1,6 +1,8 @@
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -40,4 +42,24 @@ void copy_versioned(void *to, const void *from) {
   size_t common = to_size < from_size ? to_size : from_size;
   if (common > sizeof(size_t))
     memcpy((char *)to + sizeof(size_t), (const char *)from + sizeof(size_t), common - sizeof(size_t));
+}
+
+/* The number after `label` at the start of a line of the file. */
+static double number_in(const char *path, const char *label, double fallback) {
+  FILE *file = fopen(path, "re");
+  char line[128], *end = NULL;
+  while (file && fgets(line, sizeof line, file)) {
+    if (strncmp(line, label, strlen(label)) != 0) continue;
+    double number = (double)strtoll(line + strlen(label), &end, 10);
+    if (end != line + strlen(label)) fallback = number;
+    break;
+  }
+  if (file) fclose(file);
+  return fallback;
+}
+
+double memory_available(void) {
+  double in_group =
+      number_in("/sys/fs/cgroup/memory.max", "", INFINITY) - number_in("/sys/fs/cgroup/memory.stat", "anon ", 0);
+  return fmin(1024 * number_in("/proc/meminfo", "MemAvailable:", INFINITY), in_group);
 }

@@ -1,0 +1,83 @@
+/* Richardson's estimate, from the same case on about half the cells along each axis. */
+#include "heat/run.h"
+
+#include "base/threads.h"
+#include "heat/measure.h"
+
+#include <stdlib.h>
+
+/* Roache's factor for a known order. A material's edge that misses the cells' sides lowers the order, and the true
+ * error may then be three times the estimate. */
+#define SAFETY 1.25
+
+enum { LEAST_CELLS = 4, CELLS_A_THREAD = 1 << 12 };
+
+static treadle_heat_case coarse_case(const heat_run *fine, double ratio) {
+  treadle_heat_case problem = *fine->setup.problem;
+  problem.output_count = 0;
+  problem.snapshots = problem.history_times = (case_schedule){0};
+  problem.history = problem.checkpoint = problem.restart = problem.rescue = NULL;
+  problem.checkpoint_every = 0;
+  if (problem.steady) return problem;
+  bool is_explicit = fine->plan.method == PLAN_EXPLICIT;
+  problem.method = is_explicit ? HEAT_EXPLICIT : HEAT_IMPLICIT;
+  problem.time = fine->progress.time;
+  problem.steps = -1;
+  /* The step grows so that its error does as the mesh's. */
+  problem.dt = fine->plan.dt > 0 ? fine->plan.dt * (is_explicit ? ratio * ratio : ratio) : NAN;
+  return problem;
+}
+
+static double largest_difference(const heat_run *fine, const heat_run *coarse, const face_state *faces) {
+  const mesh *grid = &coarse->b.grid;
+  double largest = 0;
+#pragma omp parallel for num_threads(threads_for(fine->setup.context->threads, mesh_cells(grid), CELLS_A_THREAD))      \
+    reduction(max                                                                                                      \
+              : largest)
+  for (int64_t cell = 0; cell < mesh_cells(grid); cell++) {
+    double place[AXES];
+    int64_t rest = cell;
+    for (int axis = 0; axis < AXES; rest /= grid->cells[axis++])
+      place[axis] = ((double)(rest % grid->cells[axis]) + 0.5) * mesh_spacing(grid, axis);
+    largest = fmax(
+        largest, fabs(heat_probe(&fine->b, faces, &fine->temperatures, place) - field_at(&coarse->temperatures, cell)));
+  }
+  return largest;
+}
+
+static treadle_status compare(const heat_run *fine, heat_run *coarse, double ratio, const double *probes,
+                              double *probe_errors, double *field_error) {
+  double unused = 0, factor = SAFETY / (ratio * ratio - 1);
+  TRY(heat_run_open(coarse));
+  TRY(heat_run_solve(coarse, &unused));
+  if (coarse->outcome.failure) return FAIL(fine->setup.context, TREADLE_ERROR_INPUT, "%s", coarse->outcome.failure);
+  TRY(heat_run_probe(coarse, probe_errors));
+  for (int i = 0; i < fine->setup.problem->probe_count; i++)
+    probe_errors[i] = factor * fabs(probe_errors[i] - probes[i]);
+  face_state faces;
+  treadle_status status = face_state_make(fine->setup.context, &fine->b, fine->progress.time, &faces);
+  if (status == TREADLE_OK) *field_error = factor * largest_difference(fine, coarse, &faces);
+  face_state_release(&faces);
+  return status;
+}
+
+treadle_status heat_estimate_error(const heat_run *fine, const double *probes, double *probe_errors,
+                                   double *field_error) {
+  treadle_context *context = fine->setup.context;
+  heat_run coarse = {.setup = fine->setup};
+  double ratio = INFINITY;
+  for (int axis = 0; axis < AXES; axis++) {
+    int64_t *cells = &coarse.setup.grid.cells[axis];
+    if (*cells < LEAST_CELLS) continue;
+    *cells /= 2;
+    ratio = fmin(ratio, (double)fine->b.grid.cells[axis] / (double)*cells);
+  }
+  treadle_heat_case problem = coarse_case(fine, ratio);
+  coarse.setup.problem = &problem;
+  treadle_status status = isinf(ratio) ? FAIL(context, TREADLE_ERROR_INPUT, "there are too few cells")
+                                       : compare(fine, &coarse, ratio, probes, probe_errors, field_error);
+  heat_run_release(&coarse);
+  if (status != TREADLE_ERROR_INPUT && status != TREADLE_ERROR_ARGUMENT) return status;
+  notify(context, TREADLE_WARNING, "no error estimate could be made on a coarser grid: %s", context->message);
+  return TREADLE_OK;
+}
