@@ -3,6 +3,7 @@
 #ifndef TREADLE_BACKEND_CPU_KERNELS_H
 #define TREADLE_BACKEND_CPU_KERNELS_H
 
+#include "backend/cpu/heat_stencil.h"
 #include "backend/cpu/matrix.h"
 #include "backend/grid_layout.h"
 #include "backend/lattice.h"
@@ -20,6 +21,9 @@ typedef struct cpu_kernels {
   void (*place_block)(const lattice_axis *axes, const uint64_t *shifts, int dimensions, uint64_t position,
                       double *places, double *weights);
   void (*tally_block)(double *values, const double *weights, int64_t first_number, sample_tally *tally);
+  /* By number_type: an explicit step of a box. Returns what is conducted into its held cells, in the stencil's unit. */
+  double (*step_box[2])(const heat_stencil *stencil, const stencil_step *step, const cell_box *box);
+  int vector_bytes;
 } cpu_kernels;
 
 extern const cpu_kernels kernels_plain, kernels_avx2, kernels_avx512;

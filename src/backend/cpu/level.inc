@@ -37,6 +37,7 @@ static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64
 #define REAL_TYPE FLOAT32
 #define TYPED(name) name##_float
 #include "backend/cpu/dense.inc"
+#include "backend/cpu/heat_rows.inc"
 #include "backend/cpu/sparse.inc"
 #undef real
 #undef REAL_TYPE
@@ -46,6 +47,7 @@ static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64
 #define REAL_TYPE FLOAT64
 #define TYPED(name) name##_double
 #include "backend/cpu/dense.inc"
+#include "backend/cpu/heat_rows.inc"
 #include "backend/cpu/sparse.inc"
 
 #include "backend/cpu/lattice.inc"
@@ -58,4 +60,6 @@ const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
                                  fill_strip,
                                  sum_strip,
                                  place_block,
-                                 tally_block};
+                                 tally_block,
+                                 {step_box_float, step_box_double},
+                                 VECTOR_BYTES};
