@@ -8,6 +8,7 @@
 enum { GRACE_SECONDS = 2 };
 
 static atomic_int pending;
+static atomic_bool is_patient, is_overdue;
 
 bool interrupt_is_pending(void) { return pending != 0; }
 
@@ -19,7 +20,9 @@ void interrupt_deliver(void) {
 }
 
 static void on_signal(int number) {
-  if (number == SIGALRM)
+  if (number == SIGALRM && is_patient)
+    is_overdue = pending != 0;
+  else if (number == SIGALRM || is_overdue)
     interrupt_deliver();
   else if (!atomic_exchange(&pending, number))
     alarm(GRACE_SECONDS);
@@ -37,4 +40,9 @@ void interrupt_defer(void) {
   catch_signal(SIGHUP);
   catch_signal(SIGALRM);
   signal(SIGXFSZ, SIG_IGN); /* a file size limit then fails the write, like a full disk */
+}
+
+void interrupt_defer_patiently(void) {
+  is_patient = true;
+  interrupt_defer();
 }

@@ -8,6 +8,9 @@
 /* Call before writing an output file. */
 void interrupt_defer(void);
 
+/* Likewise for a call that saves its work when cancelled. It may take its time, unless a second signal comes later. */
+void interrupt_defer_patiently(void);
+
 bool interrupt_is_pending(void);
 
 /* If a signal was deferred, dies of it, so that a calling shell stops too. */

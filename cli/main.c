@@ -9,11 +9,13 @@
 
 static const char help[] =
     "Usage: treadle COMMAND [OPTIONS] ARGUMENTS\n"
-    "Trains and applies linear models, with LIBLINEAR's options and files, and integrates, on a GPU or the CPU.\n"
+    "Trains and applies linear models, with LIBLINEAR's options and files, integrates, and solves for the flow of\n"
+    "heat, on a GPU or the CPU.\n"
     "\n"
     "  train      fit a model to a LIBSVM file\n"
     "  predict    score a LIBSVM file with a model\n"
     "  integrate  integrate a formula, or samples from a file\n"
+    "  heat       find the temperatures in a rod, a plate or a block\n"
     "  devices    list what this machine can compute on\n"
     "\n"
     "  --help     show this, or after a command its options\n"
@@ -22,7 +24,8 @@ static const char help[] =
     "Examples:\n"
     "  treadle train -s 0 news.train news.model\n"
     "  treadle predict news.test news.model news.labels\n"
-    "  treadle integrate 'exp(-x^2)' x=-inf:inf\n";
+    "  treadle integrate 'exp(-x^2)' x=-inf:inf\n"
+    "  treadle heat --size 1,1 --xmin fixed:100 --ymin fixed:0 --steady -o plate.png\n";
 
 typedef struct {
   const char *name;
@@ -31,11 +34,9 @@ typedef struct {
 } command;
 
 static const command commands[] = {
-    {"train", "liblinear-train", run_train},
-    {"predict", "liblinear-predict", run_predict},
-    {"integrate", NULL, run_integrate},
-    {"devices", NULL, run_devices},
-    {0},
+    {"train", "liblinear-train", run_train}, {"predict", "liblinear-predict", run_predict},
+    {"integrate", NULL, run_integrate},      {"heat", NULL, run_heat},
+    {"devices", NULL, run_devices},          {0},
 };
 
 /* The command that a link by this name stands for, or NULL. */
@@ -46,12 +47,12 @@ static const command *command_linked_as(const char *name) {
 }
 
 static const command *command_named(const char *name) {
-  if (!name) fail("name a command: train, predict, integrate or devices (see 'treadle --help')");
+  if (!name) fail("name a command: train, predict, integrate, heat or devices (see 'treadle --help')");
   for (const command *each = commands; each->name; each++)
     if (strcmp(name, each->name) == 0) return each;
   if (asks_for_help(name) || strcmp(name, "help") == 0) finish_with(help);
   if (strcmp(name, "--version") == 0) finish_with_version();
-  fail("unknown command '%s': choose train, predict, integrate or devices", name);
+  fail("unknown command '%s': choose train, predict, integrate, heat or devices", name);
 }
 
 int main(int count, char **words) {

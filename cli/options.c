@@ -91,6 +91,11 @@ static const option *find_option(const option *options, const char *name) {
   return NULL;
 }
 
+static const option *catch_all(const option *options, const char *name) {
+  while (options->name) options++;
+  return options->read && strncmp(name, "--", 2) == 0 ? options : NULL;
+}
+
 /* Cuts "--name=value" in two and returns the value, or NULL for any other word. */
 static const char *split_value(char *word) {
   char *equals = strncmp(word, "--", 2) == 0 ? strchr(word, '=') : NULL;
@@ -107,6 +112,7 @@ static int read_option(const command_syntax *syntax, const option *own, const op
 
   const option *found = find_option(own, name);
   if (!found) found = find_option(common, name);
+  if (!found) found = catch_all(own, name);
   if (!found) fail("unknown option '%s' (see 'treadle %s --help')", name, syntax->name);
   if (found->refusal) fail("%s is not supported: %s", name, found->refusal);
   if (!found->read) {
@@ -114,6 +120,8 @@ static int read_option(const command_syntax *syntax, const option *own, const op
     *(bool *)found->target = true;
     return 1;
   }
+  bool lacks_value = !found->name && (!words[1] || strncmp(words[1], "--", 2) == 0);
+  if (!attached && (found->is_switch || lacks_value)) attached = "";
   if (!attached && !words[1]) fail("%s needs a value", name);
   found->read(name, attached ? attached : words[1], found->target);
   return attached ? 1 : 2;

@@ -27,6 +27,7 @@ typedef struct {
   const char *name;
   value_reader *read; /* NULL for a flag, which takes no value and sets a bool */
   void *target;
+  bool is_switch;      /* it has a value only after "=", and otherwise is read as "" */
   bool takes_suffix;   /* as -w does in -w3 */
   const char *refusal; /* for an option of LIBLINEAR's that Treadle lacks: what to tell the user */
 } option;
@@ -48,7 +49,8 @@ typedef struct {
   bool demands_gpu;
 } command_line;
 
-/* `options` ends with {0}. This adds the options of every command, and sets the context's device and threads. */
+/* `options` ends with one that has no name. If that has a reader, it takes every other long option, with "" for a
+ * missing value. This adds the options of every command, and sets the context's device and threads. */
 command_line read_command_line(treadle_context *context, const command_syntax *syntax, const option *options,
                                char **words);
 

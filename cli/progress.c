@@ -19,6 +19,13 @@ static struct {
   double started, next_draw;
 } bar;
 
+/* The pace is measured from the stage's first report, since a restarted run begins part of the way. */
+static struct {
+  const char *stage;
+  bool has_begun;
+  double elapsed, fraction;
+} forecast;
+
 double seconds_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -30,6 +37,21 @@ void progress_erase(void) {
   bar.drawn = false;
 }
 
+void progress_forecast(const char *stage) { forecast.stage = stage; }
+
+static void draw_time_left(double fraction, double elapsed) {
+  static const double least_seconds = 0.5; /* to judge the pace by */
+  if (!forecast.has_begun) forecast.has_begun = true, forecast.elapsed = elapsed, forecast.fraction = fraction;
+  if (elapsed - forecast.elapsed < least_seconds || fraction <= forecast.fraction) return;
+  double left = (elapsed - forecast.elapsed) * (1 - fraction) / (fraction - forecast.fraction);
+  if (left < 100)
+    fprintf(stderr, ", %.0f s left", ceil(left));
+  else if (left < 100 * 60)
+    fprintf(stderr, ", %.0f min left", left / 60);
+  else
+    fprintf(stderr, ", %.3g h left", left / 3600);
+}
+
 static void draw(const char *stage, double fraction, double elapsed) {
   static const char full[] = "##############################";
   enum { WIDTH = sizeof full - 1 };
@@ -37,6 +59,7 @@ static void draw(const char *stage, double fraction, double elapsed) {
     double done = fmin(fraction, 1);
     fprintf(stderr, ERASE_LINE "%-7s [%-*.*s] %3.0f%%  %.1f s", stage, WIDTH, (int)(done * WIDTH), full, 100 * done,
             elapsed);
+    if (forecast.stage && strcmp(stage, forecast.stage) == 0) draw_time_left(done, elapsed);
   } else {
     fprintf(stderr, ERASE_LINE "%-7s %.1f s", stage, elapsed);
   }

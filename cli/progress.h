@@ -7,6 +7,9 @@
 /* Follows the context's work, to cancel it on an interrupt and, unless `quiet`, to draw a bar on a terminal. */
 void progress_follow(treadle_context *context, bool quiet);
 
+/* Adds the time left to the bar of one stage, whose fraction must grow about as the clock does. */
+void progress_forecast(const char *stage);
+
 /* Call before printing anything. */
 void progress_erase(void);
 

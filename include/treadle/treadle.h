@@ -1,4 +1,4 @@
-/* Treadle: linear models and integrals on a GPU or a CPU. This header includes the whole API. */
+/* Treadle: linear models, integrals and heat on a GPU or a CPU. This header includes the whole API. */
 #ifndef TREADLE_TREADLE_H
 #define TREADLE_TREADLE_H
 

@@ -16,7 +16,8 @@ enum {
   STEADY = 1 << 2,
   BY_TIME = 1 << 3,
   BY_STEPS = 1 << 4,
-  TRANSIENT = 1 << 5
+  TRANSIENT = 1 << 5,
+  TOLERANCE = 1 << 6
 };
 
 typedef struct case_key {
@@ -49,13 +50,13 @@ static const case_key KEYS[] = {
     {"faces", &AS_WALLS, AT(all_faces), .unit = ""},
     {"hold", &AS_HOLD, AT(holds), .unit = TEMPERATURE},
     {"temperature-unit", &AS_UNIT, AT(unit), .unit = ""},
-    {"steady", &AS_SWITCH, AT(steady), "", STEADY, BY_TIME | BY_STEPS | TRANSIENT},
+    {"steady", &AS_SWITCH, AT(steady), "", STEADY, BY_TIME | BY_STEPS | TRANSIENT | TOLERANCE},
     {"time", &AS_DURATION, AT(time), "s", BY_TIME, STEADY | BY_STEPS},
-    {"steps", &AS_COUNT, AT(steps), "", BY_STEPS, STEADY | BY_TIME},
-    {"dt", &AS_POSITIVE, AT(dt), "s", TRANSIENT, 0},
+    {"steps", &AS_COUNT, AT(steps), "", BY_STEPS, STEADY | BY_TIME | TOLERANCE},
+    {"dt", &AS_POSITIVE, AT(dt), "s", TRANSIENT, TOLERANCE},
     {"method", &AS_METHOD, AT(method), "", TRANSIENT, 0},
-    {"rtol", &AS_TOLERANCE, AT(rtol), .unit = ""},
-    {"precision", &AS_PRECISION, AT(is_float), .unit = ""},
+    {"rtol", &AS_TOLERANCE, AT(rtol), "", TOLERANCE, 0},
+    {"precision", &AS_PRECISION, AT(is_float), "", TRANSIENT, 0},
     {"estimate-error", &AS_SWITCH, AT(estimates_error), .unit = ""},
     {"probe", &AS_PROBE, AT(probes), .unit = "m"},
     {"output", &AS_OUTPUT, AT(outputs), .unit = ""},
@@ -71,7 +72,7 @@ static const case_key KEYS[] = {
 enum { KEY_COUNT = sizeof KEYS / sizeof *KEYS, LONGEST_KEY = 16 };
 _Static_assert(KEY_COUNT <= 64, "each key needs a bit of yielding_keys");
 
-static void *member_for(treadle_heat_case *problem, const case_key *key) { return (char *)problem + key->offset; }
+static void *member_for(const treadle_heat_case *problem, const case_key *key) { return (char *)problem + key->offset; }
 static uint64_t bit_for(const case_key *key) { return UINT64_C(1) << (key - KEYS); }
 
 static const case_key *key_named(const char *name) {
@@ -228,8 +229,9 @@ bool treadle_heat_case_setting(const treadle_heat_case *problem, int index, cons
                                const char **unit) {
   if (index < 0 || index >= problem->setting_count) return false;
   const case_setting *setting = &problem->settings[index];
+  const case_value *cells = setting->key->kind == &AS_CELL_VALUES ? member_for(problem, setting->key) : NULL;
   if (key) *key = setting->key->name;
-  if (value) *value = setting->value;
+  if (value) *value = cells && cells->path ? cells->path : setting->value;
   if (unit) *unit = unit_of(problem, setting->key);
   return true;
 }

@@ -1,0 +1,76 @@
+/* treadle heat: temperatures in a rod, a plate or a block. */
+#include "commands.h"
+#include "console.h"
+#include "files.h"
+#include "heat_report.h"
+#include "heat_request.h"
+#include "interrupt.h"
+#include "progress.h"
+
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static bool names_an_output(const char *key) {
+  return strcmp(key, "output") == 0 || strcmp(key, "history") == 0 || strcmp(key, "checkpoint") == 0;
+}
+
+static bool names_an_array(const char *value) {
+  const char *ending = strrchr(value, '.');
+  return ending && strcasecmp(ending, ".npy") == 0;
+}
+
+/* A checkpoint may replace the one that the run started from. */
+static void require_inputs_spared(const heat_request *request, const char *output_key, const char *output) {
+  const char *key = NULL, *value = NULL;
+  if (request->line.files[0]) require_distinct(request->line.files[0], output);
+  for (int i = 0; treadle_heat_case_setting(request->problem, i, &key, &value, NULL); i++) {
+    if (names_an_output(key) && strcmp(key, output_key) != 0 && strcmp(value, output) == 0)
+      fail("%s is named as both the %s and the %s", output, output_key, key);
+    bool is_input = strcmp(key, "restart") == 0 ? strcmp(output_key, "checkpoint") != 0 : names_an_array(value);
+    if (is_input && !names_an_output(key)) require_distinct(value, output);
+  }
+}
+
+/* Returns where the report goes. */
+static FILE *check_outputs(const heat_request *request) {
+  FILE *report = stdout;
+  const char *key = NULL, *path = NULL;
+  for (int i = 0; treadle_heat_case_setting(request->problem, i, &key, &path, NULL); i++) {
+    if (!names_an_output(key)) continue;
+    require_writable(path);
+    require_inputs_spared(request, key, path);
+    if (report_stream(path, request->line.json) != stdout) report = stderr;
+  }
+  return report;
+}
+
+/* Gives an interrupted run somewhere to keep its work, under a name that nothing has. */
+static void choose_rescue(treadle_context *context, treadle_heat_case *problem) {
+  if (heat_setting(problem, "rescue")) return;
+  char path[64] = "heat.checkpoint";
+  struct stat taken;
+  for (int number = 2; lstat(path, &taken) == 0; number++) snprintf(path, sizeof path, "heat-%d.checkpoint", number);
+  require(context, treadle_heat_case_set(context, problem, "rescue", path));
+}
+
+void run_heat(treadle_context *context, char **words) {
+  heat_request request = read_heat_request(context, words);
+  FILE *stream = check_outputs(&request);
+  choose_rescue(context, request.problem);
+  progress_follow(context, request.quiet);
+  progress_forecast("solve");
+  interrupt_defer_patiently();
+
+  treadle_heat_result *result = NULL;
+  require(context, treadle_heat_run(context, request.problem, &result));
+  heat_outcome outcome = {request.problem, result, TREADLE_HEAT_REPORT_INIT};
+  treadle_heat_result_report(result, &outcome.report);
+  if (request.line.json)
+    print_heat_json(&outcome);
+  else if (!request.quiet)
+    print_heat_summary(stream, &outcome);
+  else if (stream == stdout)
+    print_heat_probes(&outcome);
+  if (!outcome.report.converged) finish_out_of_tolerance("not converged: %s", outcome.report.reason);
+}
