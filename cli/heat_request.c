@@ -41,6 +41,7 @@ static const command_syntax syntax = {
         "  --precision P          double (default), or float for explicit steps\n"
         "  --checkpoint FILE      save the state at the end, and on Ctrl-C\n"
         "  --checkpoint-every S   and every S seconds of the clock\n"
+        "  --rescue FILE          where Ctrl-C saves a long run that has no --checkpoint (default: heat.checkpoint)\n"
         "  --restart FILE         go on from a checkpoint; time and steps still count from 0\n"
         "\n"
         "Results. TIMES is a list such as 10,20,50, or every:SECONDS.\n"

@@ -220,7 +220,15 @@ treadle_status treadle_heat_case_set_cells(treadle_context *context, treadle_hea
   return TREADLE_OK;
 }
 
-static const char *unit_of(const treadle_heat_case *problem, const case_key *key) {
+static const char *wall_unit(const char *value) {
+  bool has_flux = strcasestr(value, "flux"), has_convection = strcasestr(value, "convection");
+  if (has_flux) return has_convection ? "(Q in W/m^2, H in W/(m^2 K))" : "(Q in W/m^2)";
+  return has_convection ? "(H in W/(m^2 K))" : "";
+}
+
+static const char *unit_of(const treadle_heat_case *problem, const case_setting *setting) {
+  const case_key *key = setting->key;
+  if (key->kind == &AS_WALLS) return wall_unit(setting->value);
   if (key->unit != TEMPERATURE || problem->unit == UNIT_UNSTATED) return key->unit;
   return problem->unit == UNIT_KELVIN ? "K" : "C";
 }
@@ -232,6 +240,6 @@ bool treadle_heat_case_setting(const treadle_heat_case *problem, int index, cons
   const case_value *cells = setting->key->kind == &AS_CELL_VALUES ? member_for(problem, setting->key) : NULL;
   if (key) *key = setting->key->name;
   if (value) *value = cells && cells->path ? cells->path : setting->value;
-  if (unit) *unit = unit_of(problem, setting->key);
+  if (unit) *unit = unit_of(problem, setting);
   return true;
 }

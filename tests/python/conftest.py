@@ -8,6 +8,7 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import SHARED, TREADLE, Program  # noqa: E402
+from heating import Heat  # noqa: E402
 
 
 @pytest.fixture(autouse=True)
@@ -33,6 +34,17 @@ def treadle():
 @pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])
 def device(request):
     return request.param
+
+
+@pytest.fixture
+def heat(device):
+    return Heat(device)
+
+
+@pytest.fixture(scope="session")
+def cpu_heat():
+    """For what does not depend on the device."""
+    return Heat("cpu")
 
 
 @pytest.fixture(scope="session")
