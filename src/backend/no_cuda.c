@@ -1,6 +1,7 @@
 /* Takes the place of cuda/ in a build without it. */
 #include "backend/gpu.h"
 #include "backend/integration.h"
+#include "backend/multigrid.h"
 #include "backend/scorer.h"
 #include "backend/stepping.h"
 #include "base/error.h"
@@ -23,6 +24,11 @@ treadle_status gpu_open_integration(treadle_context *context, const integration_
 
 treadle_status gpu_open_stepping(treadle_context *context, const stepping_table **table) {
   *table = NULL;
+  return refuse(context);
+}
+
+treadle_status gpu_open_multigrid(treadle_context *context, backend **opened, const multigrid_table **table) {
+  *opened = NULL, *table = NULL;
   return refuse(context);
 }
 

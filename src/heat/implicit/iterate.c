@@ -1,0 +1,94 @@
+/* Newton's method around conjugate gradients. Without radiation its first round is the whole solve, and a second only
+ * makes up for rounding. */
+#include "heat/implicit/solver.h"
+
+#include <float.h>
+
+enum {
+  MOST_ITERATIONS = 2000, /* of one linear solve: ten is usual, and many small islands of metal take a few hundred */
+  MOST_LINEAR_ROUNDS = 8,
+  MOST_NEWTON_ROUNDS = 100 /* from far above, a round takes only a quarter off a radiating face's temperature */
+};
+
+/* A residual this small beside its terms is what storing the temperatures as doubles leaves. */
+static const double ROUNDING_FLOOR = 4 * DBL_EPSILON;
+
+/* Below this a residual counts as none, as in the far tail of a pulse: its products would underflow. */
+static const double NO_RESIDUAL = 1e-100;
+
+/* Conjugate gradients aim a little below the goal, since their own residual drifts from the true one. */
+static const double GOAL_MARGIN = 0.5;
+
+/* What one round may ask of them: Newton's method gains no more than the first, and doubles hold no more than the
+ * second. */
+static const double NEWTON_REDUCTION = 1e-3, LINEAR_REDUCTION = 1e-15;
+
+static treadle_status conjugate_step(implicit_solver *solver, double *target, bool is_first, double *norm) {
+  multigrid_job *job = &solver->job;
+  job->newest_work = job->newest_work == TOTALS_WORK ? TOTALS_OTHER_WORK : TOTALS_WORK;
+  job->factor = is_first ? 0 : 1;
+  job->target = target;
+  solver->cycle[solver->cycle_length - 1].slot = (uint8_t)job->newest_work;
+  const multigrid_pass search[] = {{.kind = PASS_DIRECT}, {.kind = PASS_MULTIPLY, .slot = TOTALS_CURVATURE}};
+  pass_totals squares;
+  TRY(solver->table->run(solver->device, job, solver->cycle, solver->cycle_length));
+  TRY(solver->table->run(solver->device, job, search, 2));
+  TRY(solver_pass(solver, PASS_ADVANCE, &squares));
+  *norm = sqrt(squares.item[0]);
+  return TREADLE_OK;
+}
+
+treadle_status solve_linear(implicit_solver *solver, double *target, double norm, double goal,
+                            implicit_outcome *outcome) {
+  goal = fmax(goal, NO_RESIDUAL);
+  for (int i = 0; i < MOST_ITERATIONS && norm > goal && isfinite(norm); i++) {
+    if (solver->is_steady) TRY(report_progress(solver->context, "solve", -1));
+    if (i == 0) TRY(levels_refresh(solver));
+    TRY(conjugate_step(solver, target, i == 0, &norm));
+    outcome->iterations++;
+  }
+  if (norm > goal) outcome->failure = "conjugate gradients stalled";
+  if (!isfinite(norm)) outcome->failure = "the temperatures did not stay finite";
+  return TREADLE_OK;
+}
+
+/* What drives a steady problem: the residual of a level field at the mean temperature. That is the usual norm of the
+ * right-hand side, with temperatures measured from their mean, so neither an offset nor the first guess changes it. */
+static treadle_status measure_drive(implicit_solver *solver, double *drive) {
+  pass_totals totals;
+  TRY(solver_pass(solver, PASS_MEAN, &totals));
+  solver->job.factor = totals.item[0] / fmax(totals.item[1], 1);
+  TRY(solver_pass(solver, PASS_LEVEL, &totals));
+  *drive = sqrt(totals.item[1]);
+  return TREADLE_OK;
+}
+
+treadle_status solve_balance(implicit_solver *solver, double tolerance, implicit_outcome *outcome) {
+  int most_rounds = solver->radiates ? MOST_NEWTON_ROUNDS : MOST_LINEAR_ROUNDS;
+  double drive = 0;
+  /* Rounding can hide a smooth residual that still matters, so the floor counts only after a solve that aimed for the
+   * tolerance, or that began there. */
+  bool may_rest_on_floor = false;
+  outcome->failure = NULL;
+  for (int round = 0;; round++) {
+    pass_totals squares;
+    TRY(solver_pass(solver, PASS_RESIDUAL, &squares));
+    double norm = sqrt(squares.item[0]), noise = ROUNDING_FLOOR * sqrt(squares.item[2]) + NO_RESIDUAL;
+    if (solver->is_steady) TRY(measure_drive(solver, &drive));
+    if (!solver->is_steady && round == 0) drive = fmax(norm, sqrt(squares.item[1]));
+    /* Where nothing but rounding drives the problem, a level field solves it. */
+    outcome->residual = drive <= noise && norm <= noise ? 0 : norm / fmax(drive, noise);
+
+    if (!isfinite(norm + noise + drive)) outcome->failure = "the temperatures did not stay finite";
+    if (outcome->failure || norm <= tolerance * drive || (norm <= noise && may_rest_on_floor)) return TREADLE_OK;
+    if (round == most_rounds) {
+      outcome->failure =
+          solver->radiates ? "Newton's method for the radiation stalled" : "the residual stopped falling";
+      return TREADLE_OK;
+    }
+    double wanted = GOAL_MARGIN * tolerance * drive;
+    double reachable = norm * (solver->radiates || norm <= noise ? NEWTON_REDUCTION : LINEAR_REDUCTION);
+    may_rest_on_floor = wanted >= reachable || norm <= noise;
+    TRY(solve_linear(solver, solver->job.balance.temperature, norm, fmax(wanted, reachable), outcome));
+  }
+}
