@@ -36,7 +36,9 @@ static void *take(int64_t count, size_t item_bytes) {
   return memory;
 }
 
-static int compare(const void *a, const void *b) { return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b); }
+static int compare(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
 
 /* `moments` has the start of each run, and the end of the last. */
 static double median_run(const double *moments) {
@@ -101,7 +103,8 @@ static body held_body(mesh grid) {
 /* The second material is a disc half as wide as the plate and off its centre, or each cell by chance. */
 static body cooled_plate(mesh grid, bool is_mixture) {
   int64_t cells = mesh_cells(&grid), nx = grid.cells[0];
-  body b = {.grid = grid, .conductivity.cells = take(cells, sizeof(double)), .capacity.cells = take(cells, sizeof(double))};
+  body b = {
+      .grid = grid, .conductivity.cells = take(cells, sizeof(double)), .capacity.cells = take(cells, sizeof(double))};
 #pragma omp parallel for
   for (int64_t cell = 0; cell < cells; cell++) {
     int64_t row = cell / nx;
@@ -136,18 +139,21 @@ static void add_materials(const body *b, field model, double dt, textbook_body *
 /* Prints its keys, and returns the temperatures after all its runs. */
 static field time_textbook(const body *b, field model, double dt, int steps) {
   const int64_t *cells = b->grid.cells;
-  textbook_body textbook = {b->grid.dimensions, {(int)cells[0], (int)cells[1], (int)cells[2]}, model.is_float, .rate = dt};
+  textbook_body textbook = {
+      b->grid.dimensions, {(int)cells[0], (int)cells[1], (int)cells[2]}, model.is_float, .rate = dt};
   if (b->conductivity.cells) add_materials(b, model, dt, &textbook);
   void *copies[] = {move_to_card(rough_like(model)), move_to_card(rough_like(model))};
   double moments[RUNS + 1] = {clock_seconds()};
   for (int run = 0; run < RUNS; moments[++run] = clock_seconds()) {
-    for (int i = 0; i < steps; i++) require_cuda(cudaMemcpyAsync(copies[1], copies[0], bytes_of(&model), cudaMemcpyDeviceToDevice, NULL));
+    for (int i = 0; i < steps; i++)
+      require_cuda(cudaMemcpyAsync(copies[1], copies[0], bytes_of(&model), cudaMemcpyDeviceToDevice, NULL));
     require_cuda(cudaDeviceSynchronize());
   }
   printf("\"copy\": %.6g, ", median_run(moments) / steps);
   moments[0] = clock_seconds();
   for (int run = 0, turn = 0; run < RUNS; moments[++run] = clock_seconds()) {
-    for (int i = 0; i < steps; i++, turn ^= 1) require_cuda(launch_textbook_step(&textbook, copies[turn], copies[!turn]));
+    for (int i = 0; i < steps; i++, turn ^= 1)
+      require_cuda(launch_textbook_step(&textbook, copies[turn], copies[!turn]));
     require_cuda(cudaDeviceSynchronize());
   }
   printf("\"textbook\": %.6g, ", median_run(moments) / steps);
@@ -184,7 +190,8 @@ static void time_loop(field model, double dt) {
   field rods[] = {rough_like(model), rough_like(model)};
   double moments[RUNS + 1] = {clock_seconds()};
   for (int run = 0; run < RUNS; moments[++run] = clock_seconds())
-    for (int i = 0; i < LOOP_STEPS; i++) loop_step(rods[i % 2].values, rods[1 - i % 2].values, model.grid.cells[0], (float)dt);
+    for (int i = 0; i < LOOP_STEPS; i++)
+      loop_step(rods[i % 2].values, rods[1 - i % 2].values, model.grid.cells[0], (float)dt);
   printf("\"loop\": %.6g, ", median_run(moments) / LOOP_STEPS);
   free(rods[0].values), free(rods[1].values);
 }
@@ -204,11 +211,13 @@ int main(int count, char **arguments) {
   for (int axis = 0; axis < model.grid.dimensions; axis++) {
     model.grid.cells[axis] = strtoll(arguments[4 + axis], NULL, 10);
     model.grid.lengths[axis] = (double)model.grid.cells[axis];
-    require(model.grid.cells[axis] > 1 && mesh_cells(&model.grid) < 1 << 30, "an axis has 2 cells or more, and the grid under 2^30");
+    require(model.grid.cells[axis] > 1 && mesh_cells(&model.grid) < 1 << 30,
+            "an axis has 2 cells or more, and the grid under 2^30");
   }
   int steps = (int)strtol(arguments[3], NULL, 10);
   bool is_plain = strcmp(arguments[2], "one") == 0;
-  require(steps > 0 && (is_plain || model.grid.dimensions == 2), "there are some steps, and only a plate has two materials");
+  require(steps > 0 && (is_plain || model.grid.dimensions == 2),
+          "there are some steps, and only a plate has two materials");
   require(treadle_context_create(&context) == TREADLE_OK, "out of memory");
 
   /* The step has few bits, so the textbook's weights add up to exactly 1. */

@@ -1,7 +1,8 @@
 /* Each step reads and writes every cell, so these are bound by memory, and on a small grid by their launches. */
 #include "textbook.h"
 
-template <class real, int DIMENSIONS> __global__ void one_material(const real *u, real *v, int nx, int ny, int nz, real rate) {
+template <class real, int DIMENSIONS>
+__global__ void one_material(const real *u, real *v, int nx, int ny, int nz, real rate) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = DIMENSIONS > 1 ? blockIdx.y * blockDim.y + threadIdx.y : 0,
             z = DIMENSIONS > 2 ? blockIdx.z * blockDim.z + threadIdx.z : 0;
   if (x >= nx || y >= ny || z >= nz) return;
@@ -19,8 +20,8 @@ __global__ void several_materials(const real *__restrict__ u, real *__restrict__
   if (x >= nx || y >= ny) return;
   const int i = y * nx + x, west = i - (x > 0), south = y > 0 ? i - nx : i;
   const real here = u[i];
-  real gain = east[west] * (u[west] - here) + east[i] * (u[i + (x < nx - 1)] - here) + north[south] * (u[south] - here) +
-              north[i] * (u[y < ny - 1 ? i + nx : i] - here);
+  real gain = east[west] * (u[west] - here) + east[i] * (u[i + (x < nx - 1)] - here) +
+              north[south] * (u[south] - here) + north[i] * (u[y < ny - 1 ? i + nx : i] - here);
   if (y == 0) gain += losses[x] * (ambient - here);
   if (y == ny - 1) gain += losses[nx + x] * (ambient - here);
   if (x == 0) gain += losses[2 * nx + y] * (ambient - here);
@@ -33,9 +34,11 @@ template <class real> static cudaError_t step(const textbook_body &b, const real
   const int nx = b.cells[0], ny = b.cells[1], nz = b.cells[2];
   const dim3 blocks((nx + block.x - 1) / block.x, (ny + block.y - 1) / block.y, (nz + block.z - 1) / block.z);
   const auto typed = [](const void *array) { return static_cast<const real *>(array); };
-  const decltype(&one_material<real, 1>) kernels[] = {one_material<real, 1>, one_material<real, 2>, one_material<real, 3>};
+  const decltype(&one_material<real, 1>) kernels[] = {one_material<real, 1>, one_material<real, 2>,
+                                                      one_material<real, 3>};
   if (b.rates)
-    several_materials<<<blocks, block>>>(from, to, nx, ny, typed(b.rates), typed(b.east), typed(b.north), typed(b.losses), real(b.ambient));
+    several_materials<<<blocks, block>>>(from, to, nx, ny, typed(b.rates), typed(b.east), typed(b.north),
+                                         typed(b.losses), real(b.ambient));
   else
     kernels[b.dimensions - 1]<<<blocks, block>>>(from, to, nx, ny, nz, real(b.rate));
   return cudaGetLastError();

@@ -34,7 +34,8 @@ static void check_fused_against_single(mesh grid, const body_recipe *recipe, boo
   body b = make_body(context, &grid, recipe);
   heat_ledger fused_heat = {0}, single_heat = {0};
   field fused = stepped(&b, is_float, 0, steps, &fused_heat), single = stepped(&b, is_float, 1, steps, &single_heat);
-  for (int64_t cell = 0; cell < mesh_cells(&grid); cell++) CHECK_CLOSE(field_at(&fused, cell), field_at(&single, cell), 0);
+  for (int64_t cell = 0; cell < mesh_cells(&grid); cell++)
+    CHECK_CLOSE(field_at(&fused, cell), field_at(&single, cell), 0);
 
   /* The same terms in another order. */
   double joules = 1e-12 * 5e6 * mesh_cell_volume(&grid) * (double)mesh_cells(&grid);
@@ -67,7 +68,8 @@ static void test_the_edges_of_tiles(void) {
       const bool is_float = number % 2;
       const tile_shape shape = tile_shape_for(dimensions, is_float);
       const int beside = (number / 2 + number / (2 * BESIDE) * 3) % BESIDE - 3, width = tile_width(shape);
-      const mesh grids[] = {stepping_mesh(2000000 / width * width + beside, 0, 0), stepping_mesh(13 * width + beside, 1400 + number, 0),
+      const mesh grids[] = {stepping_mesh(2000000 / width * width + beside, 0, 0),
+                            stepping_mesh(13 * width + beside, 1400 + number, 0),
                             stepping_mesh(4 * width + beside, 168 - beside, 70 + number)};
       const body_recipe recipe = tiled_recipe(number / 2);
       check_fused_against_single(grids[dimensions - 1], &recipe, is_float, 2 * shape.depth + 1 + number % 3);

@@ -19,7 +19,9 @@ static bool has_terms(const body *b, int face) {
 
 static bool has_source(const body *b) { return b->source.cells || b->source.uniform != 0 || b->moving_source; }
 static bool has_rates(const body *b) { return b->conductivity.cells || b->capacity.cells; }
-static bool has_heatings(const body *b) { return b->source.cells || b->moving_source || (has_source(b) && b->conductivity.cells); }
+static bool has_heatings(const body *b) {
+  return b->source.cells || b->moving_source || (has_source(b) && b->conductivity.cells);
+}
 
 static int count_table_steps(const body *b) {
   int64_t steps = b->moving_source ? 1 : MOST_TABLE_STEPS;
@@ -45,7 +47,9 @@ double card_body_bytes(const body *b, bool is_float) {
 static heat_scales find_scales(const treadle_context *context, const body *b) {
   int64_t count = has_rates(b) ? mesh_cells(&b->grid) : 1;
   double conductivity = 0, diffusivity = 0;
-#pragma omp parallel for num_threads(threads_for(context->threads, count, CONVERSION_GRAIN)) reduction(max : conductivity, diffusivity)
+#pragma omp parallel for num_threads(threads_for(context->threads, count, CONVERSION_GRAIN))                           \
+    reduction(max                                                                                                      \
+              : conductivity, diffusivity)
   for (int64_t cell = 0; cell < count; cell++) {
     conductivity = fmax(conductivity, value_in(&b->conductivity, cell));
     diffusivity = fmax(diffusivity, diffusivity_in(b, cell));
@@ -57,7 +61,9 @@ static heat_scales find_scales(const treadle_context *context, const body *b) {
  * by halves, so its rounding does not grow with the body. */
 static double sum_source(const body *b, const double *source, int64_t first, int64_t count) {
   int64_t half = count / 2;
-  if (half > 64) return sum_source(b, source, first, half) + sum_source(b, source ? source + half : NULL, first + half, count - half);
+  if (half > 64)
+    return sum_source(b, source, first, half) +
+           sum_source(b, source ? source + half : NULL, first + half, count - half);
   double sum = 0;
   for (int64_t i = 0; i < count; i++)
     if (!b->held || !b->held[first + i]) sum += source ? source[i] : value_in(&b->source, first + i);
@@ -74,7 +80,8 @@ static double array_item(const card_body *self, cell_array array, int64_t cell, 
 }
 
 /* A moving source's values for the chunk are in `numbers`. */
-static treadle_status upload_chunk(card_body *self, cell_array array, const void *on_card, int64_t first, int64_t count) {
+static treadle_status upload_chunk(card_body *self, cell_array array, const void *on_card, int64_t first,
+                                   int64_t count) {
   gpu_link *gpu = self->pool.gpu;
 #pragma omp parallel for num_threads(threads_for(gpu->base.context->threads, count, CONVERSION_GRAIN))
   for (int64_t i = 0; i < count; i++) {
@@ -82,12 +89,14 @@ static treadle_status upload_chunk(card_body *self, cell_array array, const void
     self->floats[i] = (float)self->numbers[i];
   }
   int64_t size = self->grid.is_float ? sizeof(float) : sizeof(double);
-  return gpu_upload(gpu, (char *)on_card + first * size, self->grid.is_float ? (void *)self->floats : self->numbers, count * size);
+  return gpu_upload(gpu, (char *)on_card + first * size, self->grid.is_float ? (void *)self->floats : self->numbers,
+                    count * size);
 }
 
 static treadle_status make_array(card_body *self, cell_array array, const void **on_card) {
   int64_t cells = mesh_cells(&self->b->grid);
-  TRY(pool_take_bytes(&self->pool, cells * (int64_t)(self->grid.is_float ? sizeof(float) : sizeof(double)), (void **)on_card));
+  TRY(pool_take_bytes(&self->pool, cells * (int64_t)(self->grid.is_float ? sizeof(float) : sizeof(double)),
+                      (void **)on_card));
   if (array == HEATINGS && self->b->moving_source) return TREADLE_OK;
   for (int64_t first = 0; first < cells; first += CHUNK_CELLS)
     TRY(upload_chunk(self, array, *on_card, first, least(CHUNK_CELLS, cells - first)));
@@ -116,7 +125,8 @@ static treadle_status upload_face(card_body *self, int face, int64_t times) {
 static treadle_status make_face(card_body *self, int face) {
   const body_face *given = &self->b->faces[face];
   heat_face *made = &self->grid.faces[face];
-  *made = (heat_face){given->kind, NULL, given->varies_in_time ? body_face_terms(self->b, face) : 0, given->varies_in_place};
+  *made = (heat_face){given->kind, NULL, given->varies_in_time ? body_face_terms(self->b, face) : 0,
+                      given->varies_in_place};
   if (!has_terms(self->b, face)) return TREADLE_OK;
   TRY(POOL_TAKE(&self->pool, made->terms, table_terms(self->b, face)));
   self->times[0] = 0;

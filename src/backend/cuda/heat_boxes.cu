@@ -135,8 +135,9 @@ template <class real, int DIMENSIONS> struct ghost_crew {
       if (next.terms) {
         const heat_face &wall = grid.faces[face];
         const double inner = grid.inner[face / 2] * next.conductivity;
-        const double flux =
-            flow_through(wall.kind, next.terms[step * wall.step_stride], inner, grid.offset + value, grid.absolute_offset).flux;
+        const double flux = flow_through(wall.kind, next.terms[step * wall.step_stride], inner, grid.offset + value,
+                                         grid.absolute_offset)
+                                .flux;
         value = real(value + 2 * flux / inner);
         if (next.is_own) sum += flux;
       }
@@ -204,7 +205,8 @@ template <class real, int DIMENSIONS> __device__ void fill_slots(const box_job &
 #pragma unroll
       for (int axis = 0; axis < DIMENSIONS; axis++) {
         const span &along = spans[axis];
-        places[axis] = fold(job.grid, axis, along.origin - 1 + take_digit(number, along.cells + 2, along.slots_inverse));
+        places[axis] =
+            fold(job.grid, axis, along.origin - 1 + take_digit(number, along.cells + 2, along.slots_inverse));
       }
       const int64_t index = places[0] + job.grid.pitch * (places[1] + job.grid.cells[1] * places[2]);
       values[k] = __ldg(static_cast<const real *>(job.trip.from) + index);
@@ -302,7 +304,8 @@ template <class real, bool MIXED> box_kernel kernel_among(int dimensions) {
 }
 
 template <class real> cudaError_t launch_typed(cudaStream_t stream, int blocks, int slots, const box_job &job) {
-  const box_kernel kernel = (job.grid.conductivities ? kernel_among<real, true> : kernel_among<real, false>)(job.grid.dimensions);
+  const box_kernel kernel =
+      (job.grid.conductivities ? kernel_among<real, true> : kernel_among<real, false>)(job.grid.dimensions);
   kernel<<<min(blocks, job.count), BOX_THREADS, slots * sizeof(real), stream>>>(job);
   return cudaGetLastError();
 }
@@ -311,5 +314,6 @@ template <class real> cudaError_t launch_typed(cudaStream_t stream, int blocks, 
 
 cudaError_t launch_heat_boxes(cudaStream_t stream, int blocks, const heat_grid *grid, const heat_trip *trip,
                               const heat_box *boxes, int count, int slots, double *ledgers) {
-  return (grid->is_float ? launch_typed<float> : launch_typed<double>)(stream, blocks, slots, {*grid, *trip, boxes, count, ledgers});
+  return (grid->is_float ? launch_typed<float> : launch_typed<double>)(stream, blocks, slots,
+                                                                       {*grid, *trip, boxes, count, ledgers});
 }

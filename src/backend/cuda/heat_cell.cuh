@@ -22,7 +22,8 @@ template <class real> __device__ real add_bend(real curvature, real weight, real
   return fma(weight, bend_along_axis, curvature);
 }
 
-template <bool HEATED, class real> __device__ real stepped(real cell, real curvature, real rate, real heating, real pulse) {
+template <bool HEATED, class real>
+__device__ real stepped(real cell, real curvature, real rate, real heating, real pulse) {
   return fma(rate, HEATED ? fma(heating, pulse, curvature) : curvature, cell);
 }
 
@@ -30,7 +31,9 @@ template <class real> __device__ real pulse_at(const heat_grid &grid, const heat
   return grid.pulses ? real(grid.pulses[trip.first_step + step]) : 1;
 }
 
-__device__ inline bool is_periodic(const heat_grid &grid, int axis) { return grid.faces[2 * axis].kind == FACE_PERIODIC; }
+__device__ inline bool is_periodic(const heat_grid &grid, int axis) {
+  return grid.faces[2 * axis].kind == FACE_PERIODIC;
+}
 
 __device__ inline int64_t fold(const heat_grid &grid, int axis, int64_t place) {
   return fold_into(place, grid.cells[axis], is_periodic(grid, axis));

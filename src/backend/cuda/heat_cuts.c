@@ -81,7 +81,8 @@ static cut_choice price_cuts(const cut_job *job, int thread_cells) {
 cut_choice choose_cuts(const cut_job *job) {
   cut_choice best = price_cuts(job, box_thread_cells(job->limits->is_float, job->b->conductivity.cells != NULL));
   /* Smaller boxes can only help by keeping more multiprocessors busy. */
-  for (int cells = best.thread_cells - 1; cells > 0 && best.boxes < 2 * (int64_t)job->limits->multiprocessors; cells--) {
+  for (int cells = best.thread_cells - 1; cells > 0 && best.boxes < 2 * (int64_t)job->limits->multiprocessors;
+       cells--) {
     cut_choice other = price_cuts(job, cells);
     if (other.cycles < best.cycles) best = other;
   }

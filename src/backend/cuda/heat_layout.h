@@ -4,8 +4,8 @@
  *   |  |     |  +--+-+   |     Their loads mirror or wrap at the faces, which is exact for insulated and periodic ones.
  *   +--+-----+--|box |---+
  *   |  |     |  +--+-+   |     Boxes know every feature of a body. They take the same steps again wherever a tile is
- *   +--+-----+-----+-----+     wrong: within `depth` cells of another kind of face, a held cell or a change of material.
- *    ^ boxes at a face         They keep the ledger. A small or finely mixed body has boxes alone.
+ *   +--+-----+-----+-----+     wrong: within `depth` cells of another kind of face, a held cell or a change of
+ * material. ^ boxes at a face         They keep the ledger. A small or finely mixed body has boxes alone.
  *
  * Both give a cell the same bits: see heat_cell.cuh. */
 #ifndef TREADLE_BACKEND_CUDA_HEAT_LAYOUT_H
@@ -76,9 +76,9 @@ typedef struct {
   int dimensions;
   bool is_float, is_heated;
   int64_t cells[AXES];
-  int64_t pitch;         /* of the temperatures' rows; the other arrays are not padded */
-  double weights[AXES];  /* (spacing in x / spacing)^2 */
-  double inner[AXES];    /* 2 x the greatest conductivity / spacing */
+  int64_t pitch;        /* of the temperatures' rows; the other arrays are not padded */
+  double weights[AXES]; /* (spacing in x / spacing)^2 */
+  double inner[AXES];   /* 2 x the greatest conductivity / spacing */
   double offset, absolute_offset;
   heat_face faces[FACES];
 

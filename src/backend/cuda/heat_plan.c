@@ -10,7 +10,7 @@
 
 enum {
   LEAST_TILED_ROW = 64, /* padding adds under 5% to such a row */
-  MOST_TILED = 1 << 30, /* the places in a slice, and the slices, which a tile counts in ints */
+  MOST_TILED = 1 << 28, /* of the cells in a slice, and of the slices: a tile counts in 32 bits */
   LONGEST_STREAM = 128, /* in depths, by when the steps that fill the pipeline no longer matter */
   MIXED_STREAM = 16,    /* a tile is of one material, so short ones leave less to boxes */
   SURVEY_GRAIN = 1 << 18
@@ -31,16 +31,19 @@ static bool has_several_media(const body *b) { return b->conductivity.cells || b
 static bool may_tile(const body *b, const heat_limits *limits, tile_shape shape) {
   const mesh *grid = &b->grid;
   int64_t slice = heat_pitch(grid) * (grid->dimensions == 3 ? grid->cells[1] : 1);
-  bool fits_ints = grid->dimensions == 1 || (slice <= MOST_TILED && grid->cells[grid->dimensions - 1] <= MOST_TILED);
-  return fits_ints && grid->cells[0] >= LEAST_TILED_ROW && shape.depth <= limits->most_steps &&
-         limits->shared_bytes >= TILE_SHARED_BYTES && !b->moving_source;
+  int64_t slices = grid->cells[grid->dimensions - 1];
+  /* A tile folds its stream once at most. */
+  bool can_stream = slice <= MOST_TILED && slices <= MOST_TILED && slices >= 2 * (int64_t)shape.depth;
+  return (grid->dimensions == 1 || can_stream) && grid->cells[0] >= LEAST_TILED_ROW &&
+         shape.depth <= limits->most_steps && limits->shared_bytes >= TILE_SHARED_BYTES && !b->moving_source;
 }
 
 /* The slices to a tile for which the rounds of tiles that the card runs at once end soonest. */
 static int stream_length(const body *b, const heat_limits *limits, int depth, int64_t tiles_across) {
   int64_t slices = b->grid.cells[b->grid.dimensions - 1], best_cost = INT64_MAX;
   int best = 1;
-  for (int length = (int)least(slices, depth * (has_several_media(b) ? MIXED_STREAM : LONGEST_STREAM)); length > 0; length--) {
+  for (int length = (int)least(slices, depth * (has_several_media(b) ? MIXED_STREAM : LONGEST_STREAM)); length > 0;
+       length--) {
     int64_t tiles = tiles_across * divide_up(slices, length);
     int64_t cost = divide_up(tiles, (int64_t)limits->multiprocessors * limits->tiles_each) * (length + 2 * depth);
     if (cost < best_cost) best_cost = cost, best = length;
@@ -126,7 +129,8 @@ static bool bound_strangers(const body *b, const cell_block *seen, int64_t model
 }
 
 /* Gives a tile the medium of its middle cell, and returns the part of it within `inner` that boxes must mend. */
-static cell_block survey_tile(const body *b, heat_scales scales, const cell_block *inner, int64_t tile, heat_plan *plan) {
+static cell_block survey_tile(const body *b, heat_scales scales, const cell_block *inner, int64_t tile,
+                              heat_plan *plan) {
   cell_block own, mended = {0}, strangers;
   int64_t middle = 0, stride = 1, rest = tile;
   for (int axis = 0; axis < AXES; rest /= plan->tiling.counts[axis], stride *= b->grid.cells[axis++]) {
@@ -138,8 +142,9 @@ static cell_block survey_tile(const body *b, heat_scales scales, const cell_bloc
   cell_block seen = widened(own, b->grid.dimensions, plan->depth);
   if ((b->held || has_several_media(b)) && cells_of(own) > 0 && bound_strangers(b, &seen, middle, &strangers))
     mended = overlap(widened(strangers, b->grid.dimensions, plan->depth), &own);
-  plan->media[tile] = (heat_medium){cells_of(mended) == cells_of(own) ? -1 : diffusivity_in(b, middle) / scales.diffusivity,
-                                    heating_in(b, middle, value_in(&b->source, middle))};
+  plan->media[tile] =
+      (heat_medium){cells_of(mended) == cells_of(own) ? -1 : diffusivity_in(b, middle) / scales.diffusivity,
+                    heating_in(b, middle, value_in(&b->source, middle))};
   return mended;
 }
 

@@ -12,8 +12,8 @@
 #define BOX_LAUNCH_UPDATES ((int64_t)1 << 30)
 
 enum {
-  PLAN_BYTES = 1 << 18, /* the lists of tiles and boxes, and the ledgers, take less than this, */
-  CELLS_A_PLAN_BYTE = 4, /* and a byte for so many cells */
+  PLAN_BYTES = 1 << 18,    /* the lists of tiles and boxes, and the ledgers, take less than this, */
+  CELLS_A_PLAN_BYTE = 4,   /* and a byte for so many cells */
   MOST_CELLS_FETCHED = 256 /* one by one */
 };
 
@@ -105,7 +105,8 @@ static treadle_status collect_ledgers(stepper *self, double dt, heat_ledger *led
   CUDA_TRY(gpu, cudaStreamSynchronize(gpu->stream));
   double sums[LEDGER_ENTRIES] = {0}, volume = mesh_cell_volume(grid), spacing = mesh_spacing(grid, 0);
   for (int64_t i = 0; i < ledger_entries(self); i++) sums[i % LEDGER_ENTRIES] += entries[i];
-  for (int face = 0; face < FACES; face++) ledger->faces[face] += sums[face] * volume / mesh_spacing(grid, face / 2) * dt;
+  for (int face = 0; face < FACES; face++)
+    ledger->faces[face] += sums[face] * volume / mesh_spacing(grid, face / 2) * dt;
   ledger->held -= sums[HELD_ENTRY] * self->model.scales.conductivity / (spacing * spacing) * volume * dt;
   return TREADLE_OK;
 }
@@ -119,7 +120,8 @@ static treadle_status advance(stepper *self, const step_run *run, heat_ledger *l
   for (step_run part = *run; part.first < run->first + run->count; part.first += part.count) {
     part.count = least(self->model.table_steps / depth * (int64_t)depth, run->first + run->count - part.first);
     TRY(card_body_prepare(&self->model, &part, &ledger->source));
-    for (int step = 0; step < part.count; step += depth) TRY(take_trip(self, step, (int)least(depth, part.count - step), pace));
+    for (int step = 0; step < part.count; step += depth)
+      TRY(take_trip(self, step, (int)least(depth, part.count - step), pace));
   }
   return collect_ledgers(self, run->dt, ledger);
 }
@@ -140,7 +142,8 @@ static treadle_status fetch_cells(stepper *self, const int64_t *cells, int64_t c
 static treadle_status fetch(stepper *self, const int64_t *cells, int64_t count) {
   gpu_link *gpu = self->gpu;
   /* Asking for one cell takes as long as copying a stage of the whole field's does. */
-  if (cells && count <= MOST_CELLS_FETCHED && count <= divide_up(field_bytes(self), STAGE_BYTES)) return fetch_cells(self, cells, count);
+  if (cells && count <= MOST_CELLS_FETCHED && count <= divide_up(field_bytes(self), STAGE_BYTES))
+    return fetch_cells(self, cells, count);
   if (is_padded(self)) CUDA_TRY(gpu, launch_heat_padding(gpu->stream, &self->model.grid, false, self->now, self->next));
   return gpu_download(gpu, self->temperatures->values, is_padded(self) ? self->next : self->now, field_bytes(self));
 }

@@ -16,7 +16,8 @@
 
 namespace {
 
-template <class real, int DIMENSIONS> constexpr tile_shape SHAPE = tile_shape_for(DIMENSIONS, sizeof(real) == sizeof(float));
+template <class real, int DIMENSIONS>
+constexpr tile_shape SHAPE = tile_shape_for(DIMENSIONS, sizeof(real) == sizeof(float));
 
 struct tile_job {
   heat_grid grid;
@@ -40,7 +41,8 @@ template <class real, int N> __device__ bundle<real, N> bends_along_x(const bund
   return bends;
 }
 
-template <class real, bool HEATED> __global__ void __launch_bounds__(WARP) step_rod(const __grid_constant__ tile_job job) {
+template <class real, bool HEATED>
+__global__ void __launch_bounds__(WARP) step_rod(const __grid_constant__ tile_job job) {
   constexpr int RUN = SHAPE<real, 1>.columns, DEPTH = SHAPE<real, 1>.depth, LOADED = WARP * RUN;
   const int64_t tile = job.first_tile + blockIdx.x, origin = tile * (LOADED - 2 * DEPTH) - DEPTH;
   const heat_medium medium = job.media[tile];
@@ -83,11 +85,7 @@ template <class real, bool HEATED> __global__ void __launch_bounds__(WARP) step_
     if (line * WARP < left) to[line * WARP] = in_line(line);
 }
 
-/* Makes the compiler find a value here. It would otherwise wait for the first use, and keep all the operands till then. */
-__device__ void settle(float &value) { asm volatile("" : "+f"(value)); }
-__device__ void settle(double &value) { asm volatile("" : "+d"(value)); }
-
-/* A thread's part of every slice of a plate or a block. Places within a slice fit in an int: see heat_plan.c. */
+/* A thread's part of every slice of a plate or a block. The plan keeps a slice under 4 GB. */
 template <class real, int DIMENSIONS> struct patch {
   static constexpr int COLUMNS = SHAPE<real, DIMENSIONS>.columns, ROWS = SHAPE<real, DIMENSIONS>.rows;
   static constexpr int WARPS = SHAPE<real, DIMENSIONS>.warps, DEPTH = SHAPE<real, DIMENSIONS>.depth;
@@ -97,36 +95,38 @@ template <class real, int DIMENSIONS> struct patch {
   };
   static_assert(ROW_MULTIPLE % COLUMNS == 0 && DEPTH % COLUMNS == 0, "a row is aligned, and is stored whole or not");
 
-  unsigned columns[COLUMNS], row_starts[ROWS];
-  bool is_straight; /* no column is folded */
+  unsigned columns[COLUMNS], row_starts[ROWS]; /* in bytes */
+  bool is_straight;                            /* no column is folded */
   int stored_rows;
 
   __device__ patch(const tile_job &job, int tile_x, int tile_y) {
     const int within_x = lane_number() * COLUMNS - DEPTH, x = tile_x * job.tiling.size[0] + within_x;
     const int within_y = int(threadIdx.x) / WARP * ROWS - DEPTH, y = tile_y * job.tiling.size[1] + within_y;
-    for (int i = 0; i < COLUMNS; i++) columns[i] = int(fold(job.grid, 0, x + i));
-    for (int j = 0; j < ROWS; j++) row_starts[j] = DIMENSIONS == 3 ? int(fold(job.grid, 1, y + j) * job.grid.pitch) : 0;
+    for (int i = 0; i < COLUMNS; i++) columns[i] = unsigned(fold(job.grid, 0, x + i) * sizeof(real));
+    for (int j = 0; j < ROWS; j++)
+      row_starts[j] = DIMENSIONS == 3 ? unsigned(fold(job.grid, 1, y + j) * job.grid.pitch * sizeof(real)) : 0;
     is_straight = x >= 0 && x + COLUMNS <= job.grid.cells[0];
     stored_rows = within_x >= 0 && within_x < job.tiling.size[0] && x < job.grid.cells[0];
     static_assert(DEPTH % ROWS == 0, "a warp is in the margin or out of it");
-    if (DIMENSIONS == 3)
-      stored_rows *= within_y >= 0 && within_y < job.tiling.size[1] ? int(job.grid.cells[1]) - y : 0;
+    if (DIMENSIONS == 3) stored_rows *= within_y >= 0 && within_y < job.tiling.size[1] ? int(job.grid.cells[1]) - y : 0;
   }
 
-  __device__ slice read(const real *from) const {
+  __device__ slice read(const char *from) const {
     slice cells;
     if (is_straight) {
-      for (int j = 0; j < ROWS; j++) cells.rows[j] = load<COLUMNS>(from + (row_starts[j] + columns[0]), 0);
+      for (int j = 0; j < ROWS; j++)
+        cells.rows[j] = *reinterpret_cast<const row *>(from + (row_starts[j] + columns[0]));
     } else {
       for (int j = 0; j < ROWS; j++)
-        for (int i = 0; i < COLUMNS; i++) cells.rows[j][i] = from[row_starts[j] + columns[i]];
+        for (int i = 0; i < COLUMNS; i++)
+          cells.rows[j][i] = *reinterpret_cast<const real *>(from + (row_starts[j] + columns[i]));
     }
     return cells;
   }
 
-  __device__ void write(real *to, const slice &cells) const {
+  __device__ void write(char *to, const slice &cells) const {
     for (int j = 0; j < ROWS; j++)
-      if (j < stored_rows) store(to + (row_starts[j] + columns[0]), 0, cells.rows[j]);
+      if (j < stored_rows) *reinterpret_cast<row *>(to + (row_starts[j] + columns[0])) = cells.rows[j];
   }
 };
 
@@ -145,7 +145,8 @@ template <class Patch> struct seams {
   }
 
   template <class real>
-  __device__ void add_bends(int step, const typename Patch::slice &cells, real weight, typename Patch::slice &sums) const {
+  __device__ void add_bends(int step, const typename Patch::slice &cells, real weight,
+                            typename Patch::slice &sums) const {
     const unsigned warp = threadIdx.x / WARP;
     const auto before = rows[step][(warp - 1) % Patch::WARPS][1][lane_number()];
     const auto after = rows[step][(warp + 1) % Patch::WARPS][0][lane_number()];
@@ -163,11 +164,12 @@ template <class Patch> struct seams {
 };
 
 template <class real, int DIMENSIONS, bool HEATED>
-__global__ void __launch_bounds__(WARP * patch<real, DIMENSIONS>::WARPS) stream_slices(const __grid_constant__ tile_job job) {
+__global__ void __launch_bounds__(WARP *patch<real, DIMENSIONS>::WARPS)
+    stream_slices(const __grid_constant__ tile_job job) {
   using part = patch<real, DIMENSIONS>;
   using slice = typename part::slice;
   constexpr int LAST = DIMENSIONS - 1, DEPTH = part::DEPTH;
-  constexpr int AHEAD = DIMENSIONS == 2 ? 2 : 1; /* slices in flight: enough to cover memory's delay */
+  constexpr int AHEAD = DIMENSIONS == 2 ? 3 : 1; /* slices in flight: enough to cover memory's delay */
   const int64_t tile = job.first_tile + blockIdx.x, *counts = job.tiling.counts;
   const heat_medium medium = job.media[tile];
   if (medium.rate < 0) return;
@@ -176,10 +178,12 @@ __global__ void __launch_bounds__(WARP * patch<real, DIMENSIONS>::WARPS) stream_
   const int slices = int(job.grid.cells[LAST]);
   const int first = int(tile / (DIMENSIONS == 3 ? counts[0] * counts[1] : counts[0])) * job.tiling.size[LAST];
   const int end = min(first + job.tiling.size[LAST], slices);
-  const int64_t stride = job.grid.pitch * (DIMENSIONS == 3 ? job.grid.cells[1] : 1);
+  const unsigned stride = unsigned(job.grid.pitch * (DIMENSIONS == 3 ? job.grid.cells[1] : 1) * sizeof(real));
   const auto read = [&](int n) {
-    if (unsigned(n) >= unsigned(slices)) n = int(fold(job.grid, LAST, n));
-    return mine.read(static_cast<const real *>(job.trip.from) + n * stride);
+    const int beyond = n < 0 ? -slices : slices,
+              folded = is_periodic(job.grid, LAST) ? n - beyond : slices + beyond - 1 - n;
+    return mine.read(static_cast<const char *>(job.trip.from) +
+                     uint64_t{stride} * unsigned(unsigned(n) < unsigned(slices) ? n : folded));
   };
 
   /* A short trip passes its cells through the remaining steps at the rate 0. */
@@ -189,20 +193,23 @@ __global__ void __launch_bounds__(WARP * patch<real, DIMENSIONS>::WARPS) stream_
     rates[step] = step < job.trip.steps ? real(medium.rate) * real(job.trip.pace) : 0;
     pulses[step] = step < job.trip.steps ? pulse_at<real>(job.grid, job.trip, step) : 0;
   }
-  const real heating = real(medium.heating), weight_y = real(job.grid.weights[1]), weight = real(job.grid.weights[LAST]);
+  const real heating = real(medium.heating), weight_y = real(job.grid.weights[1]),
+             weight = real(job.grid.weights[LAST]);
 
   __shared__ std::conditional_t<DIMENSIONS == 3, seams<part>, char> between_warps;
   static_assert(sizeof between_warps <= TILE_SHARED_BYTES);
   slice newest[DEPTH] = {}, rises[DEPTH] = {}, coming[AHEAD];
   for (int i = 0; i < AHEAD; i++) coming[i] = read(first - DEPTH + i);
 
-  /* Slices go in pairs, which lets the registers trade places without moves. */
-  for (int pair = first - DEPTH; pair < end + DEPTH; pair += 2) {
+  /* Each slice moves the pipeline's registers round by one step. Unrolling a whole turn saves moves and spills. */
+  static_assert((DEPTH + 1) % AHEAD == 0);
+  for (int turn = first - DEPTH;; turn += DEPTH + 1) {
 #pragma unroll
-    for (int half = 0; half < 2; half++) {
-      const int n = pair + half;
-      slice cells = coming[half % AHEAD];
-      coming[half % AHEAD] = read(n + AHEAD);
+    for (int phase = 0; phase <= DEPTH; phase++) {
+      const int n = turn + phase;
+      if (n >= end + DEPTH) return;
+      slice cells = coming[phase % AHEAD];
+      coming[phase % AHEAD] = read(n + AHEAD);
       if constexpr (DIMENSIONS == 3) between_warps.publish(newest);
 #pragma unroll
       for (int step = 0; step < DEPTH; step++) {
@@ -219,15 +226,16 @@ __global__ void __launch_bounds__(WARP * patch<real, DIMENSIONS>::WARPS) stream_
           const real curvature = add_bend(sums.rows[j][i], weight, bend(rises[step].rows[j][i], rise));
           rises[step].rows[j][i] = rise;
           cells.rows[j][i] = stepped<HEATED>(middle.rows[j][i], curvature, rates[step], heating, pulses[step]);
-          settle(cells.rows[j][i]);
         }
       }
-      if (n - DEPTH >= first && n - DEPTH < end) mine.write(static_cast<real *>(job.trip.to) + (n - DEPTH) * stride, cells);
+      if (n - DEPTH >= first)
+        mine.write(static_cast<char *>(job.trip.to) + uint64_t{stride} * unsigned(n - DEPTH), cells);
     }
   }
 }
 
-template <class real> __global__ void copy_rows(const real *from, real *to, int64_t count, int64_t width, int64_t pitch, bool pads) {
+template <class real>
+__global__ void copy_rows(const real *from, real *to, int64_t count, int64_t width, int64_t pitch, bool pads) {
   const int64_t cell = thread_number(), padded = cell / width * pitch + cell % width;
   if (cell < count) to[pads ? padded : cell] = from[pads ? cell : padded];
 }
@@ -246,7 +254,8 @@ tile_kernel kernel_for(const heat_grid &grid) {
 
 int threads_for(const heat_grid &grid) { return WARP * tile_shape_for(grid.dimensions, grid.is_float).warps; }
 
-template <class real> cudaError_t pad(cudaStream_t stream, const heat_grid &grid, bool pads, const void *from, void *to) {
+template <class real>
+cudaError_t pad(cudaStream_t stream, const heat_grid &grid, bool pads, const void *from, void *to) {
   const int64_t count = grid.cells[0] * grid.cells[1] * grid.cells[2];
   return launch(copy_rows<real>, count, stream, static_cast<const real *>(from), static_cast<real *>(to), count,
                 grid.cells[0], grid.pitch, pads);
