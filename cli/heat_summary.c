@@ -95,7 +95,8 @@ static void print_balance(FILE *stream, const heat_outcome *outcome) {
 static void print_method(FILE *stream, const treadle_heat_report *report) {
   fprintf(stream, NAME "%s: ", "method", report->method);
   if (is_steady(report))
-    fprintf(stream, "%" PRId64 " iterations, to a residual of %.2g\n", report->iterations, report->residual);
+    fprintf(stream, "%" PRId64 " iteration%s, to a residual of %.2g\n", report->iterations,
+            report->iterations == 1 ? "" : "s", report->residual);
   else if (strcmp(report->method, "explicit") == 0)
     fprintf(stream, "%" PRId64 " steps of %.6g s; the stable limit is %.6g s\n", report->steps, report->step,
             report->stable_step);

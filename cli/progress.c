@@ -19,12 +19,12 @@ static struct {
   double started, next_draw;
 } bar;
 
-/* The pace is measured from the stage's first report, since a restarted run begins part of the way. */
+/* The pace is measured from the stage's first report, since a restarted run begins part of the way, and afresh if the
+ * stage starts again. */
 static struct {
   const char *stage;
-  bool has_begun;
-  double elapsed, fraction;
-} forecast;
+  double elapsed, fraction, latest_fraction;
+} forecast = {.latest_fraction = INFINITY};
 
 double seconds_now(void) {
   struct timespec now;
@@ -41,7 +41,8 @@ void progress_forecast(const char *stage) { forecast.stage = stage; }
 
 static void draw_time_left(double fraction, double elapsed) {
   static const double least_seconds = 0.5; /* to judge the pace by */
-  if (!forecast.has_begun) forecast.has_begun = true, forecast.elapsed = elapsed, forecast.fraction = fraction;
+  if (fraction < forecast.latest_fraction) forecast.elapsed = elapsed, forecast.fraction = fraction;
+  forecast.latest_fraction = fraction;
   if (elapsed - forecast.elapsed < least_seconds || fraction <= forecast.fraction) return;
   double left = (elapsed - forecast.elapsed) * (1 - fraction) / (fraction - forecast.fraction);
   if (left < 100)

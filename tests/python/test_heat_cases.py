@@ -112,10 +112,18 @@ def test_quiet_prints_the_probes_alone(cpu_heat):
     assert [float(line) for line in cpu_heat(f"-q {write_case(CASE)}").stdout.splitlines()] == approx([15, 20])
 
 
-def test_a_solution_out_of_tolerance_is_reported_with_status_3(heat):
-    result = heat("--size 1,1 --cells 50,50 --source exp(x*y) --xmin fixed:1 --steady --rtol 1e-30 --json", status=3)
-    assert '"converged": false' in result.stdout
-    assert "not converged" in result.stderr
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ("--xmin flux:-1e6 --xmax radiation:1:300 --temperature-unit K --steady", "absolute zero"),
+        ("--source 1e308 --steps 1000 --dt 0.004", "finite"),
+    ],
+)
+def test_a_run_without_an_answer_is_reported_with_status_3(heat, options, reason):
+    report = heat.json(f"{ROD} {options}", status=3)
+    assert not report["converged"]
+    assert reason in report["reason"]
+    assert reason in heat(f"{ROD} {options}", status=3).stderr
 
 
 def test_the_help_and_the_page_name_every_key(cpu_heat):

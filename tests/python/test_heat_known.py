@@ -76,23 +76,17 @@ def assert_second_order(known, errors):
 
 
 @pytest.mark.parametrize("name", [*STEADY, *RODS])
-def test_the_defaults_are_within_twice_the_plain_error(heat, name):
+def test_the_defaults_are_second_order(heat, name):
     known = (STEADY | RODS)[name]
-    for refinement, plain in enumerate(known.plain_errors, start=1):
-        assert abs(known.error(heat, refinement)) <= 2 * plain
-
-
-@pytest.mark.parametrize("name", [*STEADY, *RODS])
-def test_solved_cases_are_second_order(heat, name):
-    known = (STEADY | RODS)[name]
-    assert_second_order(known, [known.error(heat, refinement, "--rtol 1e-10") for refinement in (1, 2)])
+    assert_second_order(known, [known.error(heat, refinement) for refinement in (1, 2)])
 
 
 @pytest.mark.parametrize("name", RODS)
 def test_explicit_rods_are_second_order(heat, name):
-    errors = [RODS[name].error(heat, refinement, "--method explicit") for refinement in (1, 2)]
-    assert 3.5 < errors[0] / errors[1] < 4.5
-    assert abs(errors[1]) < 1e-3 * RODS[name].value
+    """The plain errors have none from time, so the steps are far below the stable limit."""
+    known = RODS[name]
+    steps = 50 * heat.json(f"{known.options} --cells 50 --method explicit")["steps"]
+    assert_second_order(known, [known.error(heat, n, f"--steps {steps * n * n}") for n in (1, 2)])
 
 
 @pytest.mark.parametrize("name", BODIES)
@@ -101,7 +95,7 @@ def test_explicit_plates_and_blocks_are_second_order(heat, name):
     assert_second_order(known, [known.error(heat, n, f"--steps {steps * n * n}") for n in (1, 2)])
 
 
-@pytest.mark.parametrize("options", ["", "--rtol 1e-5"])
+@pytest.mark.parametrize("options", ["", "--rtol 1e-4"])
 @pytest.mark.parametrize("name", ["plate, centre", "cube, centre"])
 def test_plates_and_blocks_by_time_alone(heat, name, options):
     known, _ = BODIES[name]
@@ -152,13 +146,13 @@ def test_a_periodic_sine_decays_as_the_scheme_says(heat, amplitude):
     assert np.abs(field - expected * shape).max() < 1e-14
 
 
-@pytest.mark.parametrize(("run", "tolerance"), [("--steps 240000 --dt 0.05", 1e-8), ("--time 12000 --rtol 1e-8", 1e-5)])
-def test_an_insulated_body_of_two_materials_keeps_its_energy(heat, run, tolerance):
+@pytest.mark.parametrize("run", ["--steps 240000 --dt 0.05", "--time 12000"])
+def test_an_insulated_body_of_two_materials_keeps_its_energy(heat, run):
     corner = "x<0.04&&y<0.06"
     materials = f"--conductivity if({corner},400,15) --density if({corner},3500,4000) --heat-capacity 1000"
     report = heat.json(f"--size 0.1,0.1 --cells 20,20 {materials} --initial if({corner},200,20) {run}")
     assert report["energy"] == approx(2288000, rel=1e-10)
-    assert [report["min"], report["max"]] == approx([58.9690721649] * 2, abs=tolerance)
+    assert [report["min"], report["max"]] == approx([58.9690721649] * 2, abs=1e-8)
 
 
 @pytest.mark.parametrize(("precision", "tolerance"), [("double", 1e-8), ("float", 1e-2)])

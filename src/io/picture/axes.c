@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { TICK_LENGTH = 5, LABEL_GAP = 4, LEAST_TICK_SPACING = 40, MOST_TICKS = 32 };
+enum { TICK_LENGTH = 5, LABEL_GAP = 4, LEAST_TICK_SPACING = 32, MOST_TICKS = 32 };
 
 typedef struct {
   int count, widest; /* in pixels */

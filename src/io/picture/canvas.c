@@ -100,6 +100,8 @@ static void draw_letter(canvas *picture, canvas_point corner, const char *stroke
 void canvas_text(canvas *picture, canvas_point anchor, double along, const char *text) {
   canvas_point corner = {round(anchor.x - along * LETTER_WIDTH * (double)strlen(text)) + 1,
                          round(anchor.y + (LETTER_HEIGHT - 1) / 2.0)};
-  for (; *text; text++, corner.x += LETTER_WIDTH)
+  for (; *text; text++) {
     if (LETTERS[*text & 127]) draw_letter(picture, corner, LETTERS[*text & 127]);
+    corner.x += LETTER_WIDTH;
+  }
 }
