@@ -144,6 +144,8 @@ static treadle_status run_through_stops(heat_run *run, probe_history *history, d
 treadle_status heat_run_solve(heat_run *run, double *write_seconds) {
   if (run->plan.method == PLAN_STEADY) {
     TRY(implicit_solve_steady(run->solver, run->plan.tolerance, &run->outcome));
+    if (!run->outcome.failure && run->outcome.residual > run->setup.problem->rtol)
+      run->outcome.failure = "rounding keeps the residual above rtol";
     return heat_run_fetch(run, NULL, 0);
   }
   probe_history history = {0};

@@ -4,7 +4,11 @@
 #include "heat/measure.h"
 
 #define STEADY_TOLERANCE 1e-10
-#define STEP_TOLERANCE 1e-7
+/* On a small grid, implicit steps cost nothing to speak of, so they are taken, and to an error far below the grid's
+ * own. */
+enum { SMALL_GRID_CELLS = 512 };
+#define SMALL_GRID_TOLERANCE 1e-7
+#define STEP_TOLERANCE 1e-5
 
 /* At this share of the limit no cell overshoots its neighbours, even in a corner between fixed faces. */
 #define SHARE_OF_STABLE (2.0 / 3)
@@ -15,12 +19,8 @@ enum { LEAST_STEPS = 16 };
 #define PLAIN_STEP_SECONDS 2e-10
 #define GENERAL_STEP_SECONDS 8e-10
 #define FORMULA_UNIT_SECONDS 3e-10
-#define IMPLICIT_RUN_SECONDS 1e-4 /* of a whole run under error control */
 #define IMPLICIT_STEP_SECONDS 5e-7
 #define STEADY_SECONDS 5e-7
-
-/* Below this, implicit steps are taken even if they cost more, since their error is under control. */
-#define NEGLIGIBLE_SECONDS 0.1
 
 #define GPU_EXTRA_SECONDS 0.3
 #define TURN_SECONDS 0.1
@@ -39,6 +39,9 @@ static double step_seconds(const body *b) {
   return b->moving_source ? GENERAL_STEP_SECONDS * 4 + formula_cost(b->moving_source) * FORMULA_UNIT_SECONDS : seconds;
 }
 
+/* Of a whole run under error control, whose steps go as the root of the tolerance. */
+static double controlled_seconds(double tolerance) { return 1.6 / sqrt(tolerance) * IMPLICIT_STEP_SECONDS; }
+
 static bool gpu_pays(const treadle_context *context, const mesh *grid, double seconds_a_cell, int64_t least_cells) {
   int64_t cells = mesh_cells(grid), threads = greatest(1, least(context->threads, cells / CELLS_A_THREAD));
   if (context->device != DEVICE_AUTO) return context->device == DEVICE_GPU;
@@ -55,8 +58,8 @@ static plan_method choose_method(const treadle_heat_case *problem, const body *b
   if (problem->method != HEAT_AUTO) return problem->method == HEAT_EXPLICIT ? PLAN_EXPLICIT : PLAN_IMPLICIT;
   if (!isnan(problem->rtol)) return PLAN_IMPLICIT;
   if (problem->is_float || problem->steps >= 0 || !isnan(problem->dt)) return PLAN_EXPLICIT;
-  bool is_negligible = IMPLICIT_RUN_SECONDS * (double)mesh_cells(&b->grid) < NEGLIGIBLE_SECONDS;
-  return is_negligible || explicit_steps * step_seconds(b) > IMPLICIT_RUN_SECONDS ? PLAN_IMPLICIT : PLAN_EXPLICIT;
+  if (mesh_cells(&b->grid) <= SMALL_GRID_CELLS) return PLAN_IMPLICIT;
+  return explicit_steps * step_seconds(b) > controlled_seconds(STEP_TOLERANCE) ? PLAN_IMPLICIT : PLAN_EXPLICIT;
 }
 
 /* `dt` is NaN if the case leaves it open. */
@@ -92,7 +95,8 @@ treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan 
   plan->end = isnan(problem->time) ? (double)problem->steps * plan->dt : problem->time;
   if (isnan(plan->dt)) {
     plan->dt = 0;
-    plan->tolerance = isnan(problem->rtol) ? STEP_TOLERANCE : problem->rtol;
+    double usual = mesh_cells(&b->grid) <= SMALL_GRID_CELLS ? SMALL_GRID_TOLERANCE : STEP_TOLERANCE;
+    plan->tolerance = isnan(problem->rtol) ? usual : problem->rtol;
   }
   steps = plan->dt > 0 ? plan->end / plan->dt : 0;
   if (!(steps <= MOST_STEPS))
@@ -100,8 +104,9 @@ treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan 
   if (plan->method == PLAN_EXPLICIT)
     plan->wants_gpu = gpu_pays(context, &b->grid, steps * step_seconds(b), LEAST_GPU_CELLS);
   else
-    plan->wants_gpu = gpu_pays(context, &b->grid, steps > 0 ? steps * IMPLICIT_STEP_SECONDS : IMPLICIT_RUN_SECONDS,
-                               LEAST_GPU_SOLVED_CELLS);
+    plan->wants_gpu =
+        gpu_pays(context, &b->grid, steps > 0 ? steps * IMPLICIT_STEP_SECONDS : controlled_seconds(plan->tolerance),
+                 LEAST_GPU_SOLVED_CELLS);
   return TREADLE_OK;
 }
 

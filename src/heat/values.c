@@ -42,7 +42,7 @@ treadle_status heat_require_finite(const heat_setup *setup, const char *origin, 
                                    const double *values) {
   for (int64_t i = 0; i < count; i++)
     if (!isfinite(values[i]))
-      return FAIL(setup->context, TREADLE_ERROR_INPUT, "%s: it is not finite at %s", origin,
+      return FAIL(setup->context, TREADLE_ERROR_INPUT, "%s: it is %g at %s", origin, values[i],
                   mesh_name_place(&setup->grid, first + i, -1).text);
   return TREADLE_OK;
 }
