@@ -47,7 +47,7 @@ static const command_syntax syntax = {
         "Results. TIMES is a list such as 10,20,50, or every:SECONDS.\n"
         "  --probe X[,Y[,Z]]      report the temperature there; may be repeated\n"
         "  --estimate-error       solve a coarser grid too, to estimate the error\n"
-        "  -o, --output FILE      the final field, as .npy, .csv, .vtk, .vti or .png; may be repeated\n"
+        "  -o FILE                or --output: the final field, as .npy, .csv, .vtk, .vti or .png; may be repeated\n"
         "  --snapshots TIMES      also write each output at these times, as NAME-000.png and so on\n"
         "  --history FILE         the probes over time, as CSV\n"
         "  --history-times TIMES  its rows (default: 100 equal intervals)\n"

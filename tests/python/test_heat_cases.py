@@ -116,6 +116,7 @@ def test_quiet_prints_the_probes_alone(cpu_heat):
     ("options", "reason"),
     [
         ("--xmin flux:-1e6 --xmax radiation:1:300 --temperature-unit K --steady", "absolute zero"),
+        ("--source exp(x) --xmin fixed:1 --steady --rtol 1e-30", "rounding"),
         ("--source 1e308 --steps 1000 --dt 0.004", "finite"),
     ],
 )

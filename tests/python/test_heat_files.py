@@ -92,7 +92,7 @@ def test_arrays_give_what_their_formulas_do(heat):
         (np.float64(1), bytes, "shape (), but"),
         (np.ones((2, 3), complex), bytes, "not '<c16'"),
         (np.full((2, 3), "hot"), bytes, "not '<U3'"),
-        (np.full((2, 3), np.nan), bytes, "not finite"),
+        (np.full((2, 3), np.nan), bytes, "it is nan at"),
         (np.ones((2, 3)), lambda data: data[:-1], "cut short"),
         (np.ones((2, 3)), lambda data: data[:40], "cut short"),
         (np.ones((2, 3)), lambda data: data.replace(b"shape", b"shade"), "header is damaged"),

@@ -31,7 +31,7 @@ def test_help_has_examples_and_the_manual_has_its_options(treadle, command):
     assert f"treadle {command}" in examples
     names = re.findall(r"^  (-\S+)", options, re.MULTILINE)
     assert {"--device", "--threads", "--json", "--help"} <= set(names)
-    pages = ["commands.md", "integration.md"] if command == "integrate" else ["commands.md"]
+    pages = ["commands.md", *{"integrate": ["integration.md"], "heat": ["heat.md"]}.get(command, [])]
     manual = "".join((ROOT / "docs" / page).read_text() for page in pages)
     assert [name for name in names if f"`{name}" not in manual] == []
 
