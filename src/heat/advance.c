@@ -60,12 +60,12 @@ static treadle_status take_turn(heat_run *run, double until) {
 }
 
 /* The callback has cancelled, and would cancel the writing too. */
-static treadle_status save_on_cancel(heat_run *run) {
+treadle_status heat_run_rescue(heat_run *run) {
   treadle_context *context = run->setup.context;
   const treadle_heat_case *problem = run->setup.problem;
   const char *path = problem->checkpoint;
   if (!path && clock_seconds() - run->saved_at > RESCUE_SECONDS) path = problem->rescue;
-  if (!path) return TREADLE_CANCELLED;
+  if (!path || problem->steady) return TREADLE_CANCELLED;
   treadle_progress_callback *callback = context->on_progress;
   context->on_progress = NULL;
   treadle_status status = heat_run_save(run, path);
@@ -79,8 +79,7 @@ treadle_status heat_run_advance(heat_run *run, double until) {
   const treadle_heat_case *problem = run->setup.problem;
   while (run->progress.time < until && !run->outcome.failure) {
     TRY(run->plan.tolerance > 0 ? take_controlled_step(run, until) : take_turn(run, until));
-    if (report_progress(run->setup.context, "solve", run->progress.time / run->plan.end) != TREADLE_OK)
-      return save_on_cancel(run);
+    TRY(report_progress(run->setup.context, "solve", run->progress.time / run->plan.end));
     if (problem->checkpoint_every > 0 && clock_seconds() - run->saved_at >= problem->checkpoint_every)
       TRY(heat_run_save(run, problem->checkpoint));
   }

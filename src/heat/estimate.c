@@ -28,19 +28,36 @@ static treadle_heat_case coarse_case(const heat_run *fine, double ratio) {
   return problem;
 }
 
-static double largest_difference(const heat_run *fine, const heat_run *coarse, const face_state *faces) {
-  const mesh *grid = &coarse->b.grid;
+typedef struct {
+  const heat_run *run;
+  face_state faces;
+} solution;
+
+static double difference_at(const solution *pair, const double *centre, double fine_cells_away) {
+  double place[AXES], values[2];
+  for (int axis = 0; axis < AXES; axis++) {
+    const mesh *fine = &pair[0].run->b.grid;
+    bool is_coarsened = fine->cells[axis] != pair[1].run->b.grid.cells[axis];
+    place[axis] = centre[axis] + (is_coarsened ? fine_cells_away * mesh_spacing(fine, axis) : 0);
+  }
+  for (int i = 0; i < 2; i++)
+    values[i] = heat_probe(&pair[i].run->b, &pair[i].faces, &pair[i].run->temperatures, place);
+  return values[0] - values[1];
+}
+
+/* Interpolating the fine field to a coarse centre errs as much as the scheme does. Interpolating the coarse one to the
+ * fine centres beside it errs three times as much, and so this blend cancels both. */
+static double largest_difference(const solution *pair, int threads) {
+  const mesh *grid = &pair[1].run->b.grid;
   double largest = 0;
-#pragma omp parallel for num_threads(threads_for(fine->setup.context->threads, mesh_cells(grid), CELLS_A_THREAD))      \
-    reduction(max                                                                                                      \
-              : largest)
+#pragma omp parallel for num_threads(threads_for(threads, mesh_cells(grid), CELLS_A_THREAD)) reduction(max : largest)
   for (int64_t cell = 0; cell < mesh_cells(grid); cell++) {
-    double place[AXES];
+    double centre[AXES];
     int64_t rest = cell;
     for (int axis = 0; axis < AXES; rest /= grid->cells[axis++])
-      place[axis] = ((double)(rest % grid->cells[axis]) + 0.5) * mesh_spacing(grid, axis);
-    largest = fmax(
-        largest, fabs(heat_probe(&fine->b, faces, &fine->temperatures, place) - field_at(&coarse->temperatures, cell)));
+      centre[axis] = ((double)(rest % grid->cells[axis]) + 0.5) * mesh_spacing(grid, axis);
+    double beside = difference_at(pair, centre, -0.5) + difference_at(pair, centre, 0.5);
+    largest = fmax(largest, fabs(6 * difference_at(pair, centre, 0) + beside) / 8);
   }
   return largest;
 }
@@ -54,10 +71,13 @@ static treadle_status compare(const heat_run *fine, heat_run *coarse, double rat
   TRY(heat_run_probe(coarse, probe_errors));
   for (int i = 0; i < fine->setup.problem->probe_count; i++)
     probe_errors[i] = factor * fabs(probe_errors[i] - probes[i]);
-  face_state faces;
-  treadle_status status = face_state_make(fine->setup.context, &fine->b, fine->progress.time, &faces);
-  if (status == TREADLE_OK) *field_error = factor * largest_difference(fine, coarse, &faces);
-  face_state_release(&faces);
+  treadle_context *context = fine->setup.context;
+  solution pair[2] = {{.run = fine}, {.run = coarse}};
+  treadle_status status = TREADLE_OK;
+  for (int i = 0; i < 2 && status == TREADLE_OK; i++)
+    status = face_state_make(context, &pair[i].run->b, fine->progress.time, &pair[i].faces);
+  if (status == TREADLE_OK) *field_error = factor * largest_difference(pair, context->threads);
+  for (int i = 0; i < 2; i++) face_state_release(&pair[i].faces);
   return status;
 }
 

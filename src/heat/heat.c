@@ -100,9 +100,10 @@ static treadle_status solve_case(heat_run *run, treadle_heat_result *result) {
   double started = clock_seconds(), write_seconds = 0;
   TRY(heat_run_open(run));
   double opened = clock_seconds();
-  TRY(heat_run_solve(run, &write_seconds));
+  treadle_status status = heat_run_solve(run, &write_seconds);
   double solved = clock_seconds();
-  TRY(heat_run_write(run));
+  if (status == TREADLE_OK) status = heat_run_write(run);
+  TRY(status == TREADLE_CANCELLED ? heat_run_rescue(run) : status);
   double written = clock_seconds();
 
   TRY(make_report(run, report));

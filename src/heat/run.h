@@ -29,11 +29,14 @@ void heat_run_close_device(heat_run *run);
 treadle_status heat_run_save(heat_run *run, const char *path);
 void heat_run_release(heat_run *run);
 
-/* Brings the temperatures up to date: all of them if `cells` is NULL. This and the next are in advance.c. */
+/* Brings the temperatures up to date: all of them if `cells` is NULL. This and the next two are in advance.c. */
 treadle_status heat_run_fetch(heat_run *run, const int64_t *cells, int64_t count);
 
-/* Lands on that time exactly, unless the outcome gets a failure. If it is cancelled, it saves what it has. */
+/* Lands on that time exactly, unless the outcome gets a failure. */
 treadle_status heat_run_advance(heat_run *run, double until);
+
+/* After a cancellation: keeps a checkpoint, and gives TREADLE_CANCELLED unless that fails. */
+treadle_status heat_run_rescue(heat_run *run);
 
 /* Runs to the end, writing snapshots and the history on the way. In outputs.c, as is the next. */
 treadle_status heat_run_solve(heat_run *run, double *write_seconds);

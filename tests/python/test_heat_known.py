@@ -110,6 +110,15 @@ def test_the_estimate_covers_the_error(heat, name):
     assert report["field_error"] > 0
 
 
+@pytest.mark.parametrize("share", [0.1, 0.3])
+def test_the_estimate_covers_the_worst_cell(heat, share):
+    time = share / np.pi**2
+    options = f"--size 1 --cells 40 --initial sin(pi*x) --faces fixed:0 --time {time}"
+    exact = np.sin(np.pi * (np.arange(40) + 0.5) / 40) * np.exp(-share)
+    worst = np.abs(heat.field(options) - exact).max()
+    assert 1 <= heat.json(f"{options} --estimate-error")["field_error"] / worst < 2
+
+
 def test_the_classic_rod_matches_the_plain_loop(heat):
     rod = np.full(1001, 20.0)
     rod[0] = 100

@@ -96,6 +96,12 @@ def test_an_interrupted_run_goes_on_to_the_same_bits(heat, method):
     assert np.array_equal(heat.field(f"{rod} --steps {steps} --restart state"), heat.field(f"{rod} --steps {steps}"))
 
 
+def test_an_interrupt_among_snapshots_keeps_the_checkpoint(cpu_heat):
+    plate = "--size 1,1 --cells 700 --steps 1e5 --dt 1e-8 --snapshots every:1e-8 -o plate.csv"
+    assert "checkpoint state" in interrupt(cpu_heat, f"{plate} --checkpoint state", "plate-000000.csv")
+    assert Path("state").exists()
+
+
 def test_a_long_run_is_rescued_without_overwriting_anything(cpu_heat):
     Path("heat.checkpoint").write_text("older")
     errors = interrupt(cpu_heat, f"{ENDLESS} --steps 1e12 --snapshots 0 -o rod.npy", "rod-000.npy", wait=2.2)
