@@ -20,7 +20,20 @@ from pathlib import Path
 
 from suite import table, treadle
 from suite.cases import FailureError, Result, progress, run_case
-from suite.sections import auto, command, cpu, easy, integrals, memory, products, solve, sweep, trapezoid, trapezoid_cpu
+from suite.sections import (
+    auto,
+    command,
+    cpu,
+    easy,
+    integrals,
+    memory,
+    products,
+    solve,
+    steady,
+    sweep,
+    trapezoid,
+    trapezoid_cpu,
+)
 from suite.settings import Settings
 
 SECTIONS = {
@@ -33,6 +46,7 @@ SECTIONS = {
     "trapezoid": trapezoid,
     "trapezoid-cpu": trapezoid_cpu,
     "integrals": integrals,
+    "steady": steady,
     "sweep": sweep,
     "easy": easy,
 }

@@ -26,7 +26,7 @@
   PASS(PASS_JOIN, 0)      /* sets the links */                                                                         \
   PASS(PASS_GROUND, 0)    /* sets the grounds */                                                                       \
   PASS(PASS_RESIDUAL, 3)  /* sets the load; the squares of cell_residual's members */                                  \
-  PASS(PASS_LEVEL, 2)     /* the heat into the free cells if all were at `factor`, and its square */                   \
+  PASS(PASS_LEVEL, 4)     /* if all were at `factor`, their heat h and its fall f a degree: h, hh, hf, ff */           \
   PASS(PASS_MEAN, 2)      /* the free cells' temperatures, and their number */                                         \
   PASS(PASS_RATES, FLOWS) /* mixes the heat into `known` and `estimate`; the heat entering in each way */              \
   PASS(PASS_FILL, 0)      /* target = factor, in the free cells */                                                     \

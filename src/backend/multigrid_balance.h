@@ -39,6 +39,7 @@ typedef struct {
   double entering[FLOWS];
   double total;      /* of those, and of what free neighbours give */
   double wall[AXES]; /* how fast the faces' heat falls as the cell warms */
+  double held_links; /* likewise for the held neighbours' */
 } cell_heat;
 
 PORTABLE double balance_value(balance_values values, int64_t cell) {
@@ -76,13 +77,13 @@ PORTABLE void heat_from_neighbour(const heat_balance *b, int64_t neighbour, doub
   bool is_held = balance_holds(b, neighbour);
   double flow = is_level && !is_held ? 0 : link * (b->temperature[neighbour] - temperature);
   heat->total += flow;
-  if (is_held) heat->entering[FLOW_HELD] += flow;
+  if (is_held) heat->entering[FLOW_HELD] += flow, heat->held_links += link;
 }
 
 /* Into a free cell at `temperature`. If `is_level`, all free cells are taken to be at that temperature. */
 PORTABLE cell_heat heat_into(const heat_balance *b, const network *n, const network_node *node, int dimensions,
                              double temperature, bool is_level) {
-  cell_heat heat = {{0}, b->pulse * balance_value(b->source, node->number), {0}};
+  cell_heat heat = {{0}, b->pulse * balance_value(b->source, node->number), {0}, 0};
   heat.entering[FLOW_SOURCE] = heat.total;
   FOR_AXES(axis, dimensions) {
     heat_from_neighbour(b, node->lower[axis], n->link[axis][node->lower[axis]], temperature, is_level, &heat);

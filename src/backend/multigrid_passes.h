@@ -69,7 +69,7 @@ PORTABLE void rate_mix_into(rate_mix mix, double *sum, double heat) {
 PORTABLE void pass_rates(const multigrid_job *job, const network *n, const network_node *node, int dimensions,
                          pass_totals *totals) {
   const heat_balance *b = &job->balance;
-  cell_heat heat = {{0}, 0, {0}};
+  cell_heat heat = {{0}, 0, {0}, 0};
   if (!balance_holds(b, node->number)) heat = heat_into(b, n, node, dimensions, b->temperature[node->number], false);
   rate_mix_into(job->known, &b->known[node->number], heat.total);
   rate_mix_into(job->estimate, &b->estimate[node->number], heat.total);
@@ -98,8 +98,10 @@ PORTABLE void pass_over_free_cell(pass_kind kind, const multigrid_job *job, cons
   if (kind == PASS_FILL) job->target[node->number] = job->factor;
   if (kind == PASS_MEAN) totals->item[0] += job->balance.temperature[node->number], totals->item[1] += 1;
   if (kind != PASS_LEVEL) return;
-  double heat = heat_into(&job->balance, n, node, dimensions, job->factor, true).total;
-  totals->item[0] += heat, totals->item[1] += heat * heat;
+  cell_heat heat = heat_into(&job->balance, n, node, dimensions, job->factor, true);
+  double fall = heat.held_links + heat.wall[0] + heat.wall[1] + heat.wall[2];
+  totals->item[0] += heat.total, totals->item[1] += heat.total * heat.total;
+  totals->item[2] += heat.total * fall, totals->item[3] += fall * fall;
 }
 
 /* A back end passes a constant `kind`, which leaves one branch of this in its loop. */

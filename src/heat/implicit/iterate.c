@@ -52,14 +52,16 @@ treadle_status solve_linear(implicit_solver *solver, double *target, double norm
   return TREADLE_OK;
 }
 
-/* What drives a steady problem: the residual of a level field at the mean temperature. That is the usual norm of the
- * right-hand side, with temperatures measured from their mean, so neither an offset nor the first guess changes it. */
+/* What drives a steady problem: the least residual that a level field has. That is the usual norm of the right-hand
+ * side, with temperatures measured from the zero that makes it least, so no offset changes it. */
 static treadle_status measure_drive(implicit_solver *solver, double *drive) {
-  pass_totals totals;
-  TRY(solver_pass(solver, PASS_MEAN, &totals));
-  solver->job.factor = totals.item[0] / fmax(totals.item[1], 1);
-  TRY(solver_pass(solver, PASS_LEVEL, &totals));
-  *drive = sqrt(totals.item[1]);
+  pass_totals mean, level, best;
+  TRY(solver_pass(solver, PASS_MEAN, &mean));
+  solver->job.factor = mean.item[0] / fmax(mean.item[1], 1);
+  TRY(solver_pass(solver, PASS_LEVEL, &level));
+  if (level.item[3] > 0) solver->job.factor += level.item[2] / level.item[3];
+  TRY(solver_pass(solver, PASS_LEVEL, &best));
+  *drive = sqrt(fmin(level.item[1], best.item[1]));
   return TREADLE_OK;
 }
 
@@ -74,7 +76,7 @@ treadle_status solve_balance(implicit_solver *solver, double tolerance, implicit
     pass_totals squares;
     TRY(solver_pass(solver, PASS_RESIDUAL, &squares));
     double norm = sqrt(squares.item[0]), noise = ROUNDING_FLOOR * sqrt(squares.item[2]) + NO_RESIDUAL;
-    if (solver->is_steady) TRY(measure_drive(solver, &drive));
+    if (solver->is_steady && (round == 0 || solver->radiates)) TRY(measure_drive(solver, &drive));
     if (!solver->is_steady && round == 0) drive = fmax(norm, sqrt(squares.item[1]));
     /* Where nothing but rounding drives the problem, a level field solves it. */
     outcome->residual = drive <= noise && norm <= noise ? 0 : norm / fmax(drive, noise);
