@@ -57,7 +57,7 @@ class Cube:
         return self.stencil(temperatures, self.cells, self.fixed, outflow)
 
     def solve(self, tolerance: float) -> Vector:
-        """Starts from the level field of least residual, which is also the one that Treadle's residual is relative to."""
+        """Starts from the level field of least residual, which Treadle's residual is relative to as well."""
         product = self.multiply(self.cupy.ones_like(self.load), self.cupy.empty_like(self.load))
         level = float(self.dot(self.load, product) / self.dot(product, product))
         temperatures, residual = self.cupy.full_like(self.load, level), self.load - level * product

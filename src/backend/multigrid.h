@@ -14,6 +14,7 @@
   PASS(PASS_PROLONG, 0)                                                                                                \
   PASS(PASS_INVERT, 0)                                                                                                 \
   PASS(PASS_BEGIN, 0)                                                                                                  \
+  PASS(PASS_BEGIN_PAIR, 0)                                                                                             \
   PASS(PASS_RELAX, 0)
 
 /* These are for the first level alone. Its load is the residual, and its value is first the preconditioned residual

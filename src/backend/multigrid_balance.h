@@ -48,13 +48,17 @@ PORTABLE double balance_value(balance_values values, int64_t cell) {
 
 PORTABLE bool balance_holds(const heat_balance *b, int64_t cell) { return b->held && b->held[cell]; }
 
+/* From a cell to the next along the axis, or if it `is_last`, round to the first. */
+PORTABLE double balance_link(const heat_balance *b, const network *n, int axis, bool is_last, double conductivity) {
+  bool is_ring = b->faces[2 * axis].kind == FACE_PERIODIC && n->cells[axis] > 1;
+  return is_ring || !is_last ? conductivity * b->per_metre[axis] * b->per_metre[axis] : 0;
+}
+
 PORTABLE void balance_join(const heat_balance *b, const network *n, const network_node *node, int dimensions) {
   FOR_AXES(axis, dimensions) {
-    bool is_ring = b->faces[2 * axis].kind == FACE_PERIODIC && n->cells[axis] > 1;
     double conductivity =
         harmonic_mean(balance_value(b->conductivity, node->number), balance_value(b->conductivity, node->upper[axis]));
-    bool is_joined = is_ring || node->at[axis] + 1 < n->cells[axis];
-    n->link[axis][node->number] = is_joined ? conductivity * b->per_metre[axis] * b->per_metre[axis] : 0;
+    n->link[axis][node->number] = balance_link(b, n, axis, node->at[axis] + 1 == n->cells[axis], conductivity);
   }
 }
 
@@ -86,8 +90,8 @@ PORTABLE cell_heat heat_into(const heat_balance *b, const network *n, const netw
   cell_heat heat = {{0}, b->pulse * balance_value(b->source, node->number), {0}, 0};
   heat.entering[FLOW_SOURCE] = heat.total;
   FOR_AXES(axis, dimensions) {
-    heat_from_neighbour(b, node->lower[axis], n->link[axis][node->lower[axis]], temperature, is_level, &heat);
-    heat_from_neighbour(b, node->upper[axis], n->link[axis][node->number], temperature, is_level, &heat);
+    heat_from_neighbour(b, node->lower[axis], link_below(n, node, axis), temperature, is_level, &heat);
+    heat_from_neighbour(b, node->upper[axis], link_above(n, node, axis), temperature, is_level, &heat);
     heat_from_face(b, n, node, 2 * axis, temperature, &heat);
     heat_from_face(b, n, node, 2 * axis + 1, temperature, &heat);
   }
@@ -122,7 +126,7 @@ PORTABLE cell_residual balance_residual(const heat_balance *b, const network *n,
     found.residual += found.known - diagonal * (temperature - b->start[i]);
   }
   FOR_AXES(axis, dimensions) {
-    diagonal += n->link[axis][node->lower[axis]] + n->link[axis][i];
+    diagonal += link_below(n, node, axis) + link_above(n, node, axis);
     walls += heat.wall[axis];
     found.terms += fabs(heat.entering[2 * axis]) + fabs(heat.entering[2 * axis + 1]);
   }

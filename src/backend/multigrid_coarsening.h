@@ -94,7 +94,7 @@ PORTABLE void network_coarsen(const network *fine, const network *coarse, const 
 
 PORTABLE void network_invert(const network *n, const network_node *node, int dimensions) {
   double diagonal = n->ground[node->number];
-  FOR_AXES(axis, dimensions) { diagonal += n->link[axis][node->lower[axis]] + n->link[axis][node->number]; }
+  FOR_AXES(axis, dimensions) { diagonal += link_below(n, node, axis) + link_above(n, node, axis); }
   n->inverse[node->number] = diagonal > 0 ? 1 / diagonal : 0;
 }
 

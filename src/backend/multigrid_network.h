@@ -26,6 +26,8 @@ typedef struct {
   int colours;        /* neighbours differ in colour, which takes three if there is a seam */
   int64_t seam[AXES]; /* the last node of a periodic axis of odd length; else -1 */
   double *link[AXES]; /* to the next node along the axis */
+  bool is_even;       /* if so, links along an axis are all `even_link` but the last, and need not be read */
+  double even_link[AXES], last_link[AXES];
   double *ground;     /* infinite for a held node, whose value is always 0 */
   float *wall[AXES];  /* the part of `ground` that is reached along the axis */
   double *inverse;    /* of the diagonal */
@@ -68,13 +70,23 @@ PORTABLE int node_colour(const network *n, int64_t x, int64_t y, int64_t z) {
 
 PORTABLE bool node_is_held(const network *n, int64_t number) { return n->ground[number] == (double)INFINITY; }
 
+PORTABLE double link_below(const network *n, const network_node *node, int axis) {
+  if (!n->is_even) return n->link[axis][node->lower[axis]];
+  return node->at[axis] == 0 ? n->last_link[axis] : n->even_link[axis];
+}
+
+PORTABLE double link_above(const network *n, const network_node *node, int axis) {
+  if (!n->is_even) return n->link[axis][node->number];
+  return node->at[axis] == n->cells[axis] - 1 ? n->last_link[axis] : n->even_link[axis];
+}
+
 /* A row of the matrix times `values`. Differences keep a weak ground from being rounded away beside strong links. */
 PORTABLE double node_outflow(const network *n, const network_node *node, int dimensions, const double *values) {
   int64_t i = node->number;
   double here = values[i], outflow = n->ground[i] * here;
   FOR_AXES(axis, dimensions) {
-    outflow += n->link[axis][node->lower[axis]] * (here - values[node->lower[axis]]) +
-               n->link[axis][i] * (here - values[node->upper[axis]]);
+    outflow += link_below(n, node, axis) * (here - values[node->lower[axis]]) +
+               link_above(n, node, axis) * (here - values[node->upper[axis]]);
   }
   return node_is_held(n, i) ? 0 : outflow;
 }
@@ -85,18 +97,35 @@ PORTABLE void network_begin(const network *n, const network_node *node) {
   n->value[i] = node_colour(n, node->at[0], node->at[1], node->at[2]) == 0 ? n->load[i] * n->inverse[i] : 0;
 }
 
+/* If `is_first`, a node has the value that network_begin() would give the first colour. */
+PORTABLE double node_value(const network *n, int64_t number, bool is_first) {
+  return is_first ? n->load[number] * n->inverse[number] : n->value[number];
+}
+
+/* Along an axis of one node, the neighbour is the node itself and the link is 0. */
+PORTABLE double node_relaxed(const network *n, network_node node, int dimensions, bool is_first) {
+  double inflow = n->load[node.number];
+  FOR_AXES(axis, dimensions) {
+    inflow += link_below(n, &node, axis) * node_value(n, node.lower[axis], is_first) +
+              link_above(n, &node, axis) * node_value(n, node.upper[axis], is_first);
+  }
+  return inflow * n->inverse[node.number];
+}
+
+/* Relaxes both of two colours, starting from values of 0, for a pair of nodes along x. */
+PORTABLE void network_begin_pair(const network *n, int64_t pair, int64_t y, int64_t z, int dimensions) {
+  int64_t first = 2 * pair + ((y + z) & 1), second = first ^ 1, row = node_at(n, 0, y, z).number;
+  double relaxed = second < n->cells[0] ? node_relaxed(n, node_at(n, second, y, z), dimensions, true) : 0;
+  if (first < n->cells[0]) n->value[row + first] = node_value(n, row + first, true);
+  if (second < n->cells[0]) n->value[row + second] = relaxed;
+}
+
 /* Gauss-Seidel for whichever of a pair of nodes along x has the colour. */
 PORTABLE void network_relax(const network *n, int64_t pair, int64_t y, int64_t z, int dimensions, int colour) {
   int64_t x = 2 * pair + (node_colour(n, 2 * pair, y, z) != colour);
   if (x == n->cells[0] || (n->colours > 2 && node_colour(n, x, y, z) != colour)) return;
   network_node node = node_at(n, x, y, z);
-  double inflow = n->load[node.number];
-  FOR_AXES(axis, dimensions) {
-    /* Along an axis of one node, the neighbour is the node itself and the link is 0. */
-    inflow += n->link[axis][node.lower[axis]] * n->value[node.lower[axis]] +
-              n->link[axis][node.number] * n->value[node.upper[axis]];
-  }
-  n->value[node.number] = inflow * n->inverse[node.number];
+  n->value[node.number] = node_relaxed(n, node, dimensions, false);
 }
 
 PORTABLE double network_pair_work(const network *n, int64_t pair, int64_t y, int64_t z) {

@@ -25,7 +25,8 @@ PORTABLE int pass_total_count(pass_kind kind) {
 PORTABLE pass_view pass_view_of(const network *levels, multigrid_pass pass) {
   pass_view view = {levels[pass.level], levels[pass.level + pass_spans_levels((pass_kind)pass.kind)], {0}, pass.colour};
   FOR_AXES(axis, AXES) { view.extent[axis] = view.coarse.cells[axis]; }
-  if (pass.kind == PASS_RELAX || pass.kind == PASS_FINISH) view.extent[0] = divide_up(view.extent[0], 2);
+  if (pass.kind == PASS_BEGIN_PAIR || pass.kind == PASS_RELAX || pass.kind == PASS_FINISH)
+    view.extent[0] = divide_up(view.extent[0], 2);
   return view;
 }
 
@@ -117,6 +118,7 @@ PORTABLE void pass_element(pass_kind kind, int dimensions, const multigrid_job *
   case PASS_PROLONG: pass_between_levels(kind, view, dimensions, x, y, z); break;
   case PASS_INVERT: network_invert(n, &node, dimensions); break;
   case PASS_BEGIN: network_begin(n, &node); break;
+  case PASS_BEGIN_PAIR: network_begin_pair(n, x, y, z, dimensions); break;
   case PASS_RELAX: network_relax(n, x, y, z, dimensions, view->colour); break;
   case PASS_FINISH:
     network_relax(n, x, y, z, dimensions, view->colour);

@@ -10,10 +10,10 @@ static double level_spacing(const mesh *grid, const network *n, int axis) {
   return grid->lengths[axis] / (double)n->cells[axis];
 }
 
-/* -1 for a single node. */
+/* -1 for a single node. A tie goes to x, whose kept nodes have one colour all along a row, and so take one branch. */
 static int closest_axis(const mesh *grid, const network *n) {
   int closest = -1;
-  for (int axis = AXES - 1; axis >= 0; axis--)
+  for (int axis = 0; axis < AXES; axis++)
     if (n->cells[axis] > 1 && (closest < 0 || level_spacing(grid, n, axis) < level_spacing(grid, n, closest)))
       closest = axis;
   return closest;
@@ -65,7 +65,9 @@ static multigrid_pass pass_on(pass_kind kind, int level, int colour) {
 static int plan_cycle(const network *levels, int last, multigrid_pass *cycle) {
   int count = 0;
   for (int l = 0; l <= last; l++) {
-    for (int colour = 0; colour < levels[l].colours && levels[l].relaxes; colour++)
+    bool pairs = levels[l].colours == 2;
+    if (levels[l].relaxes && pairs) cycle[count++] = pass_on(PASS_BEGIN_PAIR, l, 0);
+    for (int colour = 0; colour < levels[l].colours && levels[l].relaxes && !pairs; colour++)
       cycle[count++] = pass_on(colour == 0 ? PASS_BEGIN : PASS_RELAX, l, colour);
     if (l < last) cycle[count++] = pass_on(PASS_RESTRICT, l, 0);
   }

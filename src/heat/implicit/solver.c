@@ -80,18 +80,27 @@ static void lay_out_balance(carver *c, heat_balance *balance, void *temperatures
   balance->estimate = carve(c, cells, sizeof(double));
 }
 
+static void note_even_links(const body *b, const heat_balance *balance, network *first) {
+  first->is_even = !b->conductivity.cells;
+  for (int axis = 0; axis < AXES && first->is_even; axis++) {
+    first->even_link[axis] = balance_link(balance, first, axis, false, b->conductivity.uniform);
+    first->last_link[axis] = balance_link(balance, first, axis, true, b->conductivity.uniform);
+  }
+}
+
 static void lay_out(carver *c, void *temperatures) {
   implicit_solver *solver = c->solver;
   multigrid_job *job = &solver->job;
   job->dimensions = solver->body->grid.dimensions;
   solver->level_count = levels_plan(solver->body, solver->levels);
   for (int l = 0; l < solver->level_count; l++) lay_out_level(c, &solver->levels[l], job->dimensions, l == 0);
+  lay_out_balance(c, &job->balance, temperatures);
+  note_even_links(solver->body, &job->balance, &solver->levels[0]);
   job->levels = solver->levels;
   job->stored_levels = mirror(c, solver->levels, solver->level_count, sizeof(network));
   job->totals = carve(c, TOTALS_SLOTS, sizeof(pass_totals));
   job->parts = carve(c, MOST_PASS_PARTS, sizeof(pass_totals));
   job->direction = carve(c, mesh_cells(&solver->body->grid), sizeof(double));
-  lay_out_balance(c, &job->balance, temperatures);
 }
 
 double implicit_bytes_needed(const body *b, bool is_steady) {
