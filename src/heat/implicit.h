@@ -23,7 +23,8 @@ typedef struct {
   const char *failure; /* a constant phrase, if it did not converge; else NULL */
 } implicit_outcome;
 
-/* The problem has a single solution, and nothing in it varies in time. The field is the first guess. */
+/* The problem has a single solution, and nothing in it varies in time. The field is the first guess. The residual is
+ * relative to the least that a level field has. One that rounding keeps above the tolerance is no failure. */
 treadle_status implicit_solve_steady(implicit_solver *solver, double tolerance, implicit_outcome *outcome);
 
 /* With the field, all that decides the next step, so that a restart has the same bits. */
@@ -36,7 +37,9 @@ typedef struct {
 } implicit_clock;
 
 /* Takes one second-order L-stable step towards `until`, landing on it exactly when it is in reach, and adds the heat
- * that came in to the ledger. With a `tolerance` of 0, the step is `next_dt` as given, without error control. */
+ * that came in to the ledger. With a `tolerance` of 0, the step is `next_dt` as given, without error control.
+ * Otherwise the tolerance is for the error of the whole run, as a share of the temperatures' span. If the step fails,
+ * the field, the time and the ledger stay as they were. */
 treadle_status implicit_step(implicit_solver *solver, double until, double tolerance, implicit_clock *clock,
                              heat_ledger *ledger, implicit_outcome *outcome);
 

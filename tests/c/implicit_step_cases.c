@@ -120,6 +120,12 @@ static void test_radiative_cooling(void) {
   begin(rod_mesh(4, 1e-3), &sheet, "2000 - 273.15");
   march(1e4, 1e-5);
   CHECK_CLOSE(rig_cell(&timed, 3) + 273.15, 1 / cbrt(pow(2000, -3) + 3 * 5e-8 * 1e4 / 1e3), 2000 * 1e-5);
+
+  begin(rod_mesh(4, 1e-3), &sheet, "2000");
+  timed.clock.next_dt = 100;
+  CHECK_OK(timed.context, implicit_step(timed.solver, 100, 0, &timed.clock, &timed.ledger, &timed.outcome));
+  CHECK_OK(timed.context, implicit_fetch(timed.solver, NULL, 0));
+  CHECK(timed.outcome.failure && timed.clock.time == 0 && rig_cell(&timed, 3) == 2000);
 }
 
 static void test_a_restart_has_the_same_bits(void) {

@@ -5,7 +5,8 @@
 #include <float.h>
 
 enum {
-  MOST_ITERATIONS = 2000, /* of one linear solve: ten is usual, and many small islands of metal take a few hundred */
+  /* Iterations without halving the residual. One is usual, but metal and foam mixed cell by cell can take hundreds. */
+  STALLED_ITERATIONS = 1000,
   MOST_LINEAR_ROUNDS = 8,
   MOST_NEWTON_ROUNDS = 100 /* from far above, a round takes only a quarter off a radiating face's temperature */
 };
@@ -41,11 +42,13 @@ static treadle_status conjugate_step(implicit_solver *solver, double *target, bo
 treadle_status solve_linear(implicit_solver *solver, double *target, double norm, double goal,
                             implicit_outcome *outcome) {
   goal = fmax(goal, NO_RESIDUAL);
-  for (int i = 0; i < MOST_ITERATIONS && norm > goal && isfinite(norm); i++) {
+  double milestone = norm / 2;
+  for (int i = 0, deadline = STALLED_ITERATIONS; i < deadline && norm > goal && isfinite(norm); i++) {
     if (solver->is_steady) TRY(report_progress(solver->context, "solve", -1));
     if (i == 0) TRY(levels_refresh(solver));
     TRY(conjugate_step(solver, target, i == 0, &norm));
     outcome->iterations++;
+    if (norm < milestone) milestone = norm / 2, deadline = i + STALLED_ITERATIONS;
   }
   if (norm > goal) outcome->failure = "conjugate gradients stalled";
   if (!isfinite(norm)) outcome->failure = "the temperatures did not stay finite";
@@ -53,7 +56,8 @@ treadle_status solve_linear(implicit_solver *solver, double *target, double norm
 }
 
 /* What drives a steady problem: the least residual that a level field has. That is the usual norm of the right-hand
- * side, with temperatures measured from the zero that makes it least, so no offset changes it. */
+ * side, with temperatures measured from the zero that makes it least, so no offset changes it. It is 0 where a level
+ * field is the solution. */
 static treadle_status measure_drive(implicit_solver *solver, double *drive) {
   pass_totals mean, level, best;
   TRY(solver_pass(solver, PASS_MEAN, &mean));
@@ -62,6 +66,8 @@ static treadle_status measure_drive(implicit_solver *solver, double *drive) {
   if (level.item[3] > 0) solver->job.factor += level.item[2] / level.item[3];
   TRY(solver_pass(solver, PASS_LEVEL, &best));
   *drive = sqrt(fmin(level.item[1], best.item[1]));
+  double absolute = fabs(solver->job.factor) + solver->job.balance.absolute_offset;
+  if (*drive <= ROUNDING_FLOOR * absolute * sqrt(best.item[3])) *drive = 0;
   return TREADLE_OK;
 }
 
@@ -78,8 +84,7 @@ treadle_status solve_balance(implicit_solver *solver, double tolerance, implicit
     double norm = sqrt(squares.item[0]), noise = ROUNDING_FLOOR * sqrt(squares.item[2]) + NO_RESIDUAL;
     if (solver->is_steady && (round == 0 || solver->radiates)) TRY(measure_drive(solver, &drive));
     if (!solver->is_steady && round == 0) drive = fmax(norm, sqrt(squares.item[1]));
-    /* Where nothing but rounding drives the problem, a level field solves it. */
-    outcome->residual = drive <= noise && norm <= noise ? 0 : norm / fmax(drive, noise);
+    outcome->residual = drive > 0 ? norm / drive : norm <= noise ? 0 : 1;
 
     if (!isfinite(norm + noise + drive)) outcome->failure = "the temperatures did not stay finite";
     if (outcome->failure || norm <= tolerance * drive || (norm <= noise && may_rest_on_floor)) return TREADLE_OK;

@@ -40,6 +40,9 @@ static const double ESTIMATE_REDUCTION = 0.1;
 /* The next step aims below the limit, and changes by no more than these factors. */
 static const double SAFETY = 0.9, MOST_GROWTH = 5, MOST_SHRINKING = 0.02;
 
+/* As a share of their range, how far temperatures that start at absolute zero may ripple below it. */
+static const double MOST_UNDERSHOOT = 0.01;
+
 /* A step may stretch by this factor to land, so that rounding never leaves a sliver. */
 static const double MOST_STRETCH = 1 + 1e-9;
 
@@ -78,6 +81,15 @@ static treadle_status take_stages(implicit_solver *solver, trial_step *trial, do
   return TREADLE_OK;
 }
 
+/* The error is whatever `known` holds. */
+static treadle_status measure_range(implicit_solver *solver, trial_step *trial) {
+  pass_totals totals;
+  solver->job.target = solver->job.balance.known;
+  TRY(solver_pass(solver, PASS_RANGE, &totals));
+  trial->highest = totals.item[0], trial->lowest = -totals.item[1], trial->error = totals.item[2];
+  return TREADLE_OK;
+}
+
 /* The third-order step is not L-stable, so the stages' matrix damps the difference as it damps the true error. */
 static treadle_status measure_error(implicit_solver *solver, trial_step *trial, implicit_outcome *outcome) {
   double *error = solver->job.balance.known;
@@ -86,10 +98,13 @@ static treadle_status measure_error(implicit_solver *solver, trial_step *trial, 
   TRY(solver_fill(solver, error, 0));
   double norm = sqrt(totals.item[0]);
   TRY(solve_linear(solver, error, norm, ESTIMATE_REDUCTION * norm, outcome));
-  solver->job.target = error;
-  TRY(solver_pass(solver, PASS_RANGE, &totals));
-  trial->highest = totals.item[0], trial->lowest = -totals.item[1], trial->error = totals.item[2];
-  return TREADLE_OK;
+  return measure_range(solver, trial);
+}
+
+/* Too long a step can radiate more heat than the body has. */
+static bool is_physical(const implicit_solver *solver, const trial_step *trial) {
+  double coldest = trial->lowest + solver->body->absolute_offset;
+  return !solver->radiates || coldest >= -MOST_UNDERSHOOT * (trial->highest - trial->lowest);
 }
 
 static treadle_status undo(implicit_solver *solver) {
@@ -125,9 +140,8 @@ static trial_step plan_step(const implicit_solver *solver, const implicit_clock 
  * about to do, which a body that starts level has no other way to know. */
 static double judge(const implicit_solver *solver, const trial_step *trial, double step_tolerance,
                     implicit_clock *clock) {
-  bool is_physical = !solver->radiates || trial->lowest + solver->body->absolute_offset >= 0;
   double scale = fmax(clock->scale, trial->highest - trial->lowest);
-  if (is_physical) clock->scale = scale;
+  if (is_physical(solver, trial)) clock->scale = scale;
   double rounding = ROUNDING_SHARE * fmax(fabs(trial->lowest), fabs(trial->highest)) + DBL_MIN;
   return trial->error / fmax(step_tolerance * scale, rounding);
 }
@@ -171,6 +185,10 @@ treadle_status implicit_step(implicit_solver *solver, double until, double toler
   /* Steps of one length share their matrix, although the times between them are rounded. */
   if (fabs(trial.dt - clock->next_dt) <= DBL_EPSILON * trial.end) trial.dt = clock->next_dt;
   TRY(take_stages(solver, &trial, 0, outcome));
+  if (!outcome->failure && solver->radiates) {
+    TRY(measure_range(solver, &trial));
+    if (!is_physical(solver, &trial)) outcome->failure = "a step took the body below absolute zero; try a shorter one";
+  }
   if (outcome->failure) return undo(solver);
   commit(&trial, clock, ledger);
   return TREADLE_OK;
