@@ -14,10 +14,12 @@
 
 #include <math.h>
 
-/* Unrolled, so that a node's coordinates stay in registers. */
+/* Its fixed length lets compilers unroll it, so that a node's coordinates stay in registers. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `axis` */
 #define FOR_AXES(axis, dimensions)                                                                                     \
   for (int axis = 0; (axis) < AXES; (axis)++)                                                                          \
     if ((axis) < (dimensions))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct {
   int64_t cells[AXES];

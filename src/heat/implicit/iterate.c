@@ -71,8 +71,14 @@ static treadle_status measure_drive(implicit_solver *solver, double *drive) {
   return TREADLE_OK;
 }
 
+static double relative_residual(double norm, double drive, double noise) {
+  if (drive > 0) return norm / drive;
+  return norm <= noise ? 0 : 1;
+}
+
 treadle_status solve_balance(implicit_solver *solver, double tolerance, implicit_outcome *outcome) {
   int most_rounds = solver->radiates ? MOST_NEWTON_ROUNDS : MOST_LINEAR_ROUNDS;
+  const char *stall = solver->radiates ? "Newton's method for the radiation stalled" : "the residual stopped falling";
   double drive = 0;
   /* Rounding can hide a smooth residual that still matters, so the floor counts only after a solve that aimed for the
    * tolerance, or that began there. */
@@ -84,13 +90,12 @@ treadle_status solve_balance(implicit_solver *solver, double tolerance, implicit
     double norm = sqrt(squares.item[0]), noise = ROUNDING_FLOOR * sqrt(squares.item[2]) + NO_RESIDUAL;
     if (solver->is_steady && (round == 0 || solver->radiates)) TRY(measure_drive(solver, &drive));
     if (!solver->is_steady && round == 0) drive = fmax(norm, sqrt(squares.item[1]));
-    outcome->residual = drive > 0 ? norm / drive : norm <= noise ? 0 : 1;
+    outcome->residual = relative_residual(norm, drive, noise);
 
     if (!isfinite(norm + noise + drive)) outcome->failure = "the temperatures did not stay finite";
     if (outcome->failure || norm <= tolerance * drive || (norm <= noise && may_rest_on_floor)) return TREADLE_OK;
     if (round == most_rounds) {
-      outcome->failure =
-          solver->radiates ? "Newton's method for the radiation stalled" : "the residual stopped falling";
+      outcome->failure = stall;
       return TREADLE_OK;
     }
     double wanted = GOAL_MARGIN * tolerance * drive;
