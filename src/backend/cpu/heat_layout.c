@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-  SHORT_ROW = 128,        /* cells; below this, the ends of a row cost more than a tenth of its time and memory */
+  SHORT_ROW = 160,        /* cells; below this, padding may take two arrays beyond two and a half fields */
   STAGGER_BYTES = 21 * 64 /* a load waits for a recent store at the same place in another 4 KiB page */
 };
 
@@ -24,7 +24,7 @@ padded_layout padded_layout_of(const body *b, bool is_float, int vector_bytes) {
   layout.lanes = vector_bytes / (int)padded_item_bytes(&layout);
 
   const int longest = cells[2] > cells[1] ? 2 : 1;
-  if (cells[0] < SHORT_ROW && cells[longest] >= 2 * cells[0]) {
+  if (cells[0] < SHORT_ROW && cells[longest] >= least(SHORT_ROW, 2 * cells[0])) {
     layout.body_axes[0] = longest;
     layout.body_axes[longest] = 0;
   }

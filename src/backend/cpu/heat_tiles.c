@@ -2,12 +2,12 @@
 
 #include "base/threads.h"
 
-/* By dimensions. A step of a rod's or a plate's tile fits the first cache, and all its steps the second; a block's
- * need the second and third. The bytes are those of all the arrays together. */
+/* By dimensions. A rod's tile stays in the first level of the cache, a plate's in the second, and a block's in the
+ * second and third. Shorter rows would fit a lower level, but lose more at their ends than they gain. */
 static const struct {
-  int64_t row_bytes, plane_bytes, tile_bytes;
+  int64_t bytes[AXES]; /* of all the arrays together: in a row of a tile, in a plane of it, and in the whole */
   int steps;
-} SHAPES[AXES] = {{24 << 10, 0, 0, MOST_TRIP_STEPS}, {8 << 10, 32 << 10, 0, 32}, {16 << 10, 128 << 10, 128 << 10, 8}};
+} SHAPES[AXES] = {{{24 << 10}, MOST_TRIP_STEPS}, {{16 << 10, 128 << 10}, 16}, {{16 << 10, 128 << 10, 128 << 10}, 8}};
 
 enum {
   UPDATES_A_THREAD = 1 << 18, /* in a trip: some 50 microseconds, which pays for waking it */
@@ -16,12 +16,11 @@ enum {
 
 tiling tiling_of(const padded_layout *layout, int arrays) {
   const int shape = layout->dimensions - 1;
-  const int64_t budgets[AXES] = {SHAPES[shape].row_bytes, SHAPES[shape].plane_bytes, SHAPES[shape].tile_bytes};
-  tiling tiles = {.layout = layout, .steps = SHAPES[shape].steps};
+  tiling tiles = {.layout = layout, .steps = SHAPES[shape].steps, .thread_grain = UPDATES_A_THREAD};
   int64_t unit_bytes = arrays * layout->lanes * padded_item_bytes(layout);
   for (int axis = 0; axis < AXES; axis++) {
     tiles.units[axis] = axis == 0 ? divide_up(layout->cells[0], layout->lanes) : layout->cells[axis];
-    tiles.widths[axis] = greatest(1, least(tiles.units[axis], budgets[axis] / unit_bytes));
+    tiles.widths[axis] = greatest(1, least(tiles.units[axis], SHAPES[shape].bytes[axis] / unit_bytes));
     unit_bytes *= tiles.widths[axis];
     if (tiles.units[axis] >= tiles.units[tiles.shared_axis]) tiles.shared_axis = axis;
   }
@@ -34,7 +33,7 @@ trip_plan tiling_plan(const tiling *tiles, int wanted_steps, int threads) {
   int pieces = threads_for(threads, units, 2 * FEWEST_SHARED_STEPS + 1), steps = wanted_steps;
   for (; pieces > 1; pieces--) {
     steps = (int)least(wanted_steps, (units / pieces - 1) / 2);
-    if (cells[0] * cells[1] * cells[2] / pieces * steps >= UPDATES_A_THREAD) break;
+    if (cells[0] * cells[1] * cells[2] / pieces * steps >= tiles->thread_grain) break;
   }
   if (pieces == 1) return (trip_plan){wanted_steps, 1, 0};
   return (trip_plan){steps, pieces, tiles->layout->wraps[tiles->shared_axis] ? pieces : pieces - 1};

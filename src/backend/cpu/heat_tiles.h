@@ -20,7 +20,8 @@ typedef struct {
   const padded_layout *layout;
   int64_t units[AXES], widths[AXES]; /* of the grid and of a tile */
   int shared_axis;
-  int steps; /* the most that a trip should take */
+  int steps;            /* the most that a trip should take */
+  int64_t thread_grain; /* the fewest cell updates that a thread is given */
 } tiling;
 
 /* `arrays` are read or written for each cell. */

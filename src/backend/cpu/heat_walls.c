@@ -56,86 +56,112 @@ treadle_status walls_begin_trip(treadle_context *context, wall_set *set, const d
   return TREADLE_OK;
 }
 
-/* A line of the cells behind a wall: in the layout, in the body, and among the wall's terms. */
+/* Where the cells behind a wall lie in one array: the first, the next in its line, and the next line. */
 typedef struct {
-  int64_t count, index, stride, cell, cell_stride, term_stride;
-  const face_terms *terms;
-} wall_line;
+  int64_t first, along, across;
+} patch_strides;
 
-/* Both return the sum of the line's fluxes. */
-PORTABLE double apply_any(bool is_float, const wall_set *set, const open_wall *wall, const stencil_step *step,
-                          wall_line line) {
-  const body *b = set->b;
-  const double to_inner = 2 / wall->spacing, to_joules = step->dt / wall->spacing;
-  double sum = 0;
-  for (int64_t i = 0; i < line.count; i++) {
-    const int64_t index = line.index + i * line.stride, cell = line.cell + i * line.cell_stride;
-    if (b->held && b->held[cell]) continue;
-    const double inner = to_inner * value_in(&b->conductivity, cell);
-    const double temperature = set->offset + padded_get(is_float, step->old, index);
-    const double flux = flow_through(b->faces[wall->face].kind, line.terms[i * line.term_stride], inner, temperature,
-                                     b->absolute_offset)
-                            .flux;
-    const double change = flux * to_joules / value_in(&b->capacity, cell);
-    padded_set(is_float, step->next, index, padded_get(is_float, step->next, index) + change);
-    sum += flux;
+typedef struct {
+  int64_t length, lines;
+  patch_strides items, cells, terms;
+} wall_patch;
+
+PORTABLE int64_t patch_index(patch_strides strides, int64_t line, int64_t i) {
+  return strides.first + line * strides.across + i * strides.along;
+}
+
+static wall_patch patch_of(const padded_layout *layout, const open_wall *wall, int number, const cell_box *box) {
+  const int along = wall->axis == 0 ? 1 : 0, across = wall->axis == 2 ? 1 : 2;
+  wall_patch patch = {.length = box->upper[along] - box->lower[along],
+                      .lines = box->upper[across] - box->lower[across],
+                      .items = {0, layout->strides[along], layout->strides[across]},
+                      .cells = {0, layout->body_strides[along], layout->body_strides[across]},
+                      .terms = {number * wall->step_stride, wall->term_strides[along], wall->term_strides[across]}};
+  for (int axis = 0; axis < AXES; axis++) {
+    const int64_t place = axis == wall->axis ? wall->place : box->lower[axis];
+    patch.items.first += place * layout->strides[axis];
+    patch.cells.first += place * layout->body_strides[axis];
+    patch.terms.first += place * wall->term_strides[axis];
   }
+  return patch;
+}
+
+/* Both return the sum of the patch's fluxes. */
+PORTABLE double apply_any(bool is_float, const wall_set *set, const open_wall *wall, stencil_step step,
+                          wall_patch patch) {
+  const body *b = set->b;
+  const face_kind kind = b->faces[wall->face].kind;
+  const double to_inner = 2 / wall->spacing, to_joules = step.dt / wall->spacing;
+  double sum = 0;
+  for (int64_t line = 0; line < patch.lines; line++)
+    for (int64_t i = 0; i < patch.length; i++) {
+      const int64_t index = patch_index(patch.items, line, i), cell = patch_index(patch.cells, line, i);
+      if (b->held && b->held[cell]) continue;
+      const face_terms terms = wall->terms[patch_index(patch.terms, line, i)];
+      const double inner = to_inner * value_in(&b->conductivity, cell);
+      const double temperature = set->offset + padded_get(is_float, step.old, index);
+      const double flux = flow_through(kind, terms, inner, temperature, b->absolute_offset).flux;
+      const double change = flux * to_joules / value_in(&b->capacity, cell);
+      padded_set(is_float, step.next, index, padded_get(is_float, step.next, index) + change);
+      sum += flux;
+    }
   return sum;
 }
 
-/* In one material, a wall that is the same everywhere and does not radiate needs no division for each cell. */
-PORTABLE double apply_even(bool is_float, const wall_set *set, const open_wall *wall, const stencil_step *step,
-                           wall_line line) {
-  const body *b = set->b;
-  const bool is_fixed = b->faces[wall->face].kind == FACE_FIXED;
-  const double inner = 2 * b->conductivity.uniform / wall->spacing, transfer = is_fixed ? 1 : line.terms->transfer;
-  const double gain = line.terms->gain - transfer * set->offset, share = is_fixed ? inner : inner / (inner + transfer);
-  const double to_change = share * step->dt / (wall->spacing * b->capacity.uniform);
-  const uint8_t *held = b->held;
-  const void *old = step->old;
-  void *next = step->next;
-  double sum = 0;
-  for (int64_t i = 0, index = line.index; i < line.count; i++, index += line.stride) {
-    if (held && held[line.cell + i * line.cell_stride]) continue;
-    const double drive = gain - transfer * padded_get(is_float, old, index);
-    padded_set(is_float, next, index, padded_get(is_float, next, index) + to_change * drive);
-    sum += drive;
-  }
-  return share * sum;
+/* A cell's flux is a multiple of its drive, gain - transfer * value. */
+typedef struct {
+  double gain, transfer, to_change;
+} linear_wall;
+
+/* Returns the drive. */
+PORTABLE double drive_cell(bool is_float, linear_wall wall, stencil_step step, int64_t index) {
+  const double drive = wall.gain - wall.transfer * padded_get(is_float, step.old, index);
+  padded_set(is_float, step.next, index, padded_get(is_float, step.next, index) + wall.to_change * drive);
+  return drive;
 }
 
-static double apply_line(const wall_set *set, const open_wall *wall, const stencil_step *step, wall_line line) {
+/* In one material, a wall that is the same everywhere and does not radiate needs no division for each cell. */
+PORTABLE double apply_even(bool is_float, const wall_set *set, const open_wall *wall, stencil_step step,
+                           wall_patch patch) {
+  const body *b = set->b;
+  const face_terms terms = wall->terms[patch.terms.first];
+  const bool is_fixed = b->faces[wall->face].kind == FACE_FIXED;
+  const double inner = 2 * b->conductivity.uniform / wall->spacing, transfer = is_fixed ? 1 : terms.transfer;
+  const double to_flux = is_fixed ? inner : inner / (inner + transfer);
+  const linear_wall linear = {terms.gain - transfer * set->offset, transfer,
+                              to_flux * step.dt / (wall->spacing * b->capacity.uniform)};
+  const uint8_t *held = b->held;
+  double sum = 0;
+  for (int64_t line = 0; line < patch.lines; line++) {
+    const int64_t first = patch_index(patch.items, line, 0);
+    double line_sum = 0;
+    if (held) {
+      for (int64_t i = 0; i < patch.length; i++)
+        if (!held[patch_index(patch.cells, line, i)])
+          line_sum += drive_cell(is_float, linear, step, first + i * patch.items.along);
+    } else if (patch.items.along == 1) {
+#pragma omp simd reduction(+ : line_sum)
+      for (int64_t i = 0; i < patch.length; i++) line_sum += drive_cell(is_float, linear, step, first + i);
+    } else {
+      for (int64_t i = 0; i < patch.length; i++)
+        line_sum += drive_cell(is_float, linear, step, first + i * patch.items.along);
+    }
+    sum += line_sum;
+  }
+  return to_flux * sum;
+}
+
+static double apply_patch(const wall_set *set, const open_wall *wall, stencil_step step, wall_patch patch) {
   const body *b = set->b;
   const body_face *face = &b->faces[wall->face];
   const bool is_float = set->layout->is_float;
   if (face->varies_in_place || face->radiates || b->conductivity.cells || b->capacity.cells)
-    return is_float ? apply_any(true, set, wall, step, line) : apply_any(false, set, wall, step, line);
-  return is_float ? apply_even(true, set, wall, step, line) : apply_even(false, set, wall, step, line);
-}
-
-static double apply_wall(const wall_set *set, const open_wall *wall, const stencil_step *step, int number,
-                         const cell_box *box) {
-  const padded_layout *layout = set->layout;
-  const int along = wall->axis == 0 ? 1 : 0, across = wall->axis == 2 ? 1 : 2;
-  wall_line line = {.count = box->upper[along] - box->lower[along],
-                    .stride = layout->strides[along],
-                    .cell_stride = layout->body_strides[along],
-                    .term_stride = wall->term_strides[along]};
-  const int64_t index = wall->place * layout->strides[wall->axis] + box->lower[along] * line.stride;
-  const int64_t cell = wall->place * layout->body_strides[wall->axis] + box->lower[along] * line.cell_stride;
-  const int64_t term = number * wall->step_stride + box->lower[along] * line.term_stride;
-  double sum = 0;
-  for (int64_t place = box->lower[across]; place < box->upper[across]; place++) {
-    line.index = index + place * layout->strides[across];
-    line.cell = cell + place * layout->body_strides[across];
-    line.terms = wall->terms + term + place * wall->term_strides[across];
-    sum += apply_line(set, wall, step, line);
-  }
-  return sum / wall->spacing;
+    return is_float ? apply_any(true, set, wall, step, patch) : apply_any(false, set, wall, step, patch);
+  return is_float ? apply_even(true, set, wall, step, patch) : apply_even(false, set, wall, step, patch);
 }
 
 void walls_apply(const wall_set *set, const stencil_step *step, int number, const cell_box *box, double *powers) {
   for (const open_wall *wall = set->walls; wall < set->walls + set->count; wall++)
     if (box->lower[wall->axis] <= wall->place && wall->place < box->upper[wall->axis])
-      powers[wall->face] += apply_wall(set, wall, step, number, box);
+      powers[wall->face] += apply_patch(set, wall, *step, patch_of(set->layout, wall, number, box)) / wall->spacing;
 }
