@@ -12,6 +12,11 @@ if(TREADLE_HAS_CUDA AND products_sources)
   set_target_properties(treadle-bench-products PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
+add_executable(treadle-bench-stepping-cpu stepping/cpu.c)
+set_property(SOURCE stepping/cpu.c PROPERTY COMPILE_OPTIONS -O2)
+target_link_libraries(treadle-bench-stepping-cpu PRIVATE treadle_internal)
+set_target_properties(treadle-bench-stepping-cpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
 add_executable(treadle-bench-trapezoid-cpu trapezoid/cpu.c trapezoid/measure.c)
 set_property(SOURCE trapezoid/cpu.c PROPERTY COMPILE_OPTIONS -O2)
 set(trapezoid_programs treadle-bench-trapezoid-cpu)

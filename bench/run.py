@@ -22,14 +22,17 @@ from suite import table, treadle
 from suite.cases import FailureError, Result, progress, run_case
 from suite.sections import (
     auto,
+    classic_rod,
     command,
     cpu,
     easy,
     integrals,
     memory,
     products,
+    quench,
     solve,
     steady,
+    stepping_cpu,
     sweep,
     trapezoid,
     trapezoid_cpu,
@@ -49,6 +52,9 @@ SECTIONS = {
     "steady": steady,
     "sweep": sweep,
     "easy": easy,
+    "stepping-cpu": stepping_cpu,
+    "quench": quench,
+    "classic-rod": classic_rod,
 }
 BUILD = Path(__file__).resolve().parents[1] / "build"
 QUICK_SCALE = 0.01
@@ -77,6 +83,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--real", type=absolute, metavar="DIR", help="a folder that already holds gcide.train, gcide.test and so on")
     add("--share", type=absolute, default="/usr/share", metavar="DIR", help="where the real sets' packages lie")
     add("--multicore", type=absolute, metavar="PATH", help="a built `train` of multi-core LIBLINEAR")
+    add("--py-pde", type=Path, metavar="PYTHON", help="a Python that has py-pde (default: this one)")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="default: every core allowed")
     add("--scale", type=float, default=1.0, metavar="S", help="keep this share of the rows; the bars assume 1")
     add("--quick", action="store_const", const=QUICK_SCALE, dest="scale", help=f"--scale {QUICK_SCALE}")
@@ -125,6 +132,7 @@ def main() -> int:
             threads=arguments.threads,
             scale=arguments.scale,
             timeout=arguments.timeout,
+            py_pde=arguments.py_pde,
         )
         results = run_sections(settings, arguments.sections or list(SECTIONS), arguments.json)
         print(heading(settings), table.render(results), sep="\n\n")

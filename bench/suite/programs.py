@@ -47,6 +47,10 @@ class Timing:
     def seconds(self) -> list[float]:
         return [run.seconds for run in self.runs]
 
+    @property
+    def is_enough(self) -> bool:
+        return any(len(self.runs) >= runs and sum(self.seconds) >= seconds for runs, seconds in ENOUGH)
+
 
 def run_once(
     settings: Settings,
@@ -71,7 +75,7 @@ def time_command(settings: Settings, command: Command, source: Path, result: Pat
     """Times a command that reads `source` and writes `result`."""
     _bring_into_page_cache(source)
     timing = Timing([])
-    while not any(len(timing.runs) >= runs and sum(timing.seconds) >= seconds for runs, seconds in ENOUGH):
+    while not timing.is_enough:
         result.unlink(missing_ok=True)  # or the run would pay for freeing the last one's file
         timing.runs.append(run_once(settings, command, cores))
     return timing

@@ -15,6 +15,7 @@ class Settings:
     threads: int
     scale: float
     timeout: int
+    py_pde: Path | None = None  # a Python that has it
 
     def scaled(self, rows: int) -> int:
         """Never so few that a class could be missing."""
