@@ -168,6 +168,8 @@ static double TYPED(step_box)(const heat_stencil *stencil, const stencil_step *s
   return TYPED(step_rows_in)(3, stencil, &in, box);
 }
 
+#include "backend/cpu/heat_patches.inc"
+
 #undef ROW_LANES
 #undef ROW_LOAD
 #undef row_vector

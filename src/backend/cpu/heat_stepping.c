@@ -21,6 +21,7 @@ struct stepper {
   const body *b;
   field *temperatures;
   const cpu_kernels *kernels;
+  number_type type;
   int threads, copying_threads;
 
   padded_array current, spare;
@@ -97,6 +98,7 @@ static treadle_status open_stepper(treadle_context *context, const body *b, fiel
                     .b = b,
                     .temperatures = temperatures,
                     .kernels = cpu_best_kernels(),
+                    .type = temperatures->is_float ? FLOAT32 : FLOAT64,
                     .threads = context->threads,
                     .copying_threads = threads_for(context->threads, mesh_cells(&b->grid), COPIED_CELLS_A_THREAD),
                     .shares = allocate(context->threads, sizeof(share))};
@@ -105,7 +107,8 @@ static treadle_status open_stepper(treadle_context *context, const body *b, fiel
   TRY(stencil_prepare(context, b, &layout, self->copying_threads, &self->stencil));
   self->tiles = choose_tiling(b, &self->stencil.layout);
   if (most_fused > 0) self->tiles.steps = (int)least(self->tiles.steps, most_fused);
-  TRY(walls_prepare(context, b, &self->stencil.layout, temperatures->offset, self->tiles.steps, &self->walls));
+  TRY(walls_prepare(context, b, &self->stencil.layout, temperatures->offset, self->tiles.steps,
+                    self->kernels->drive_patch[self->type], &self->walls));
   return take_field(self);
 }
 
@@ -122,8 +125,7 @@ static void step_box(void *user, int number, const cell_box *box) {
   const stepper *self = sums->self;
   void *const arrays[] = {self->current.items, self->spare.items};
   const stencil_step step = {arrays[number % 2], arrays[1 - number % 2], self->dt, self->pulses[number]};
-  sums->held_intake +=
-      self->kernels->step_box[self->stencil.layout.is_float ? FLOAT32 : FLOAT64](&self->stencil, &step, box);
+  sums->held_intake += self->kernels->step_box[self->type](&self->stencil, &step, box);
   walls_apply(&self->walls, &step, number, box, sums->face_powers);
 }
 

@@ -19,8 +19,17 @@ double walls_bytes(const body *b, int steps) {
   return terms * sizeof(face_terms);
 }
 
+static bool is_even(const body *b, int face) {
+  if (b->faces[face].varies_in_place || b->faces[face].radiates || b->conductivity.cells || b->capacity.cells)
+    return false;
+  for (int64_t i = 0; b->held && i < mesh_face_cells(&b->grid, face); i++)
+    if (b->held[mesh_cell_behind(&b->grid, face, i)]) return false;
+  return true;
+}
+
 static open_wall describe_wall(const body *b, const padded_layout *layout, int face) {
   open_wall wall = {.face = face, .axis = layout->body_axes[face / 2], .spacing = mesh_spacing(&b->grid, face / 2)};
+  wall.is_even = is_even(b, face);
   wall.place = face % 2 ? layout->cells[wall.axis] - 1 : 0;
   wall.step_stride = b->faces[face].varies_in_time ? body_face_terms(b, face) : 0;
   int64_t stride = b->faces[face].varies_in_place;
@@ -33,8 +42,8 @@ static open_wall describe_wall(const body *b, const padded_layout *layout, int f
 }
 
 treadle_status walls_prepare(treadle_context *context, const body *b, const padded_layout *layout, double offset,
-                             int most_steps, wall_set *set) {
-  *set = (wall_set){.b = b, .layout = layout, .offset = offset};
+                             int most_steps, patch_driver *drive_patch, wall_set *set) {
+  *set = (wall_set){.b = b, .layout = layout, .drive_patch = drive_patch, .offset = offset};
   for (int face = 0; face < FACES; face++) {
     if (!is_open(b, face)) continue;
     open_wall *wall = &set->walls[set->count++];
@@ -55,11 +64,6 @@ treadle_status walls_begin_trip(treadle_context *context, wall_set *set, const d
     if (wall->step_stride) TRY(body_evaluate_face(context, set->b, wall->face, times, steps, wall->terms));
   return TREADLE_OK;
 }
-
-/* Where the cells behind a wall lie in one array: the first, the next in its line, and the next line. */
-typedef struct {
-  int64_t first, along, across;
-} patch_strides;
 
 typedef struct {
   int64_t length, lines;
@@ -108,56 +112,22 @@ PORTABLE double apply_any(bool is_float, const wall_set *set, const open_wall *w
   return sum;
 }
 
-/* A cell's flux is a multiple of its drive, gain - transfer * value. */
-typedef struct {
-  double gain, transfer, to_change;
-} linear_wall;
-
-/* Returns the drive. */
-PORTABLE double drive_cell(bool is_float, linear_wall wall, stencil_step step, int64_t index) {
-  const double drive = wall.gain - wall.transfer * padded_get(is_float, step.old, index);
-  padded_set(is_float, step.next, index, padded_get(is_float, step.next, index) + wall.to_change * drive);
-  return drive;
-}
-
-/* In one material, a wall that is the same everywhere and does not radiate needs no division for each cell. */
-PORTABLE double apply_even(bool is_float, const wall_set *set, const open_wall *wall, stencil_step step,
-                           wall_patch patch) {
+static double apply_even(const wall_set *set, const open_wall *wall, stencil_step step, wall_patch patch) {
   const body *b = set->b;
   const face_terms terms = wall->terms[patch.terms.first];
   const bool is_fixed = b->faces[wall->face].kind == FACE_FIXED;
-  const double inner = 2 * b->conductivity.uniform / wall->spacing, transfer = is_fixed ? 1 : terms.transfer;
-  const double to_flux = is_fixed ? inner : inner / (inner + transfer);
-  const linear_wall linear = {terms.gain - transfer * set->offset, transfer,
-                              to_flux * step.dt / (wall->spacing * b->capacity.uniform)};
-  const uint8_t *held = b->held;
-  double sum = 0;
-  for (int64_t line = 0; line < patch.lines; line++) {
-    const int64_t first = patch_index(patch.items, line, 0);
-    double line_sum = 0;
-    if (held) {
-      for (int64_t i = 0; i < patch.length; i++)
-        if (!held[patch_index(patch.cells, line, i)])
-          line_sum += drive_cell(is_float, linear, step, first + i * patch.items.along);
-    } else if (patch.items.along == 1) {
-#pragma omp simd reduction(+ : line_sum)
-      for (int64_t i = 0; i < patch.length; i++) line_sum += drive_cell(is_float, linear, step, first + i);
-    } else {
-      for (int64_t i = 0; i < patch.length; i++)
-        line_sum += drive_cell(is_float, linear, step, first + i * patch.items.along);
-    }
-    sum += line_sum;
-  }
-  return to_flux * sum;
+  const double inner = 2 * b->conductivity.uniform / wall->spacing;
+
+  /* Divided by the sum of the two conductances, an exchange's drive is in degrees too, and suits a float. */
+  const double to_degrees = is_fixed ? 1 : 1 / (inner + terms.transfer), transfer = is_fixed ? 1 : terms.transfer;
+  const linear_wall linear = {to_degrees * (terms.gain - transfer * set->offset), to_degrees * transfer,
+                              inner * step.dt / (wall->spacing * b->capacity.uniform)};
+  return inner * set->drive_patch(&linear, &step, &(item_patch){patch.length, patch.lines, patch.items});
 }
 
 static double apply_patch(const wall_set *set, const open_wall *wall, stencil_step step, wall_patch patch) {
-  const body *b = set->b;
-  const body_face *face = &b->faces[wall->face];
-  const bool is_float = set->layout->is_float;
-  if (face->varies_in_place || face->radiates || b->conductivity.cells || b->capacity.cells)
-    return is_float ? apply_any(true, set, wall, step, patch) : apply_any(false, set, wall, step, patch);
-  return is_float ? apply_even(true, set, wall, step, patch) : apply_even(false, set, wall, step, patch);
+  if (wall->is_even) return apply_even(set, wall, step, patch);
+  return set->layout->is_float ? apply_any(true, set, wall, step, patch) : apply_any(false, set, wall, step, patch);
 }
 
 void walls_apply(const wall_set *set, const stencil_step *step, int number, const cell_box *box, double *powers) {

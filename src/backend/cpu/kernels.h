@@ -3,7 +3,7 @@
 #ifndef TREADLE_BACKEND_CPU_KERNELS_H
 #define TREADLE_BACKEND_CPU_KERNELS_H
 
-#include "backend/cpu/heat_stencil.h"
+#include "backend/cpu/heat_walls.h"
 #include "backend/cpu/matrix.h"
 #include "backend/grid_layout.h"
 #include "backend/lattice.h"
@@ -23,6 +23,7 @@ typedef struct cpu_kernels {
   void (*tally_block)(double *values, const double *weights, int64_t first_number, sample_tally *tally);
   /* By number_type: an explicit step of a box. Returns what is conducted into its held cells, in the stencil's unit. */
   double (*step_box[2])(const heat_stencil *stencil, const stencil_step *step, const cell_box *box);
+  patch_driver *drive_patch[2]; /* and what a linear wall adds to it */
   int vector_bytes;
 } cpu_kernels;
 

@@ -62,4 +62,5 @@ const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
                                  place_block,
                                  tally_block,
                                  {step_box_float, step_box_double},
+                                 {drive_patch_float, drive_patch_double},
                                  VECTOR_BYTES};
