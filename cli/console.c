@@ -30,7 +30,7 @@ void fail(const char *format, ...) {
 
 void require(const treadle_context *context, treadle_status status) {
   progress_erase();
-  interrupt_deliver();
+  if (status == TREADLE_OK || status == TREADLE_CANCELLED) interrupt_deliver();
   if (status != TREADLE_OK) fail("%s", treadle_context_message(context));
 }
 

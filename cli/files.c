@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,6 +35,14 @@ void require_distinct(const char *input, const char *output) {
   if (!inspect(input, STDIN_FILENO, &source) || !inspect(output, STDOUT_FILENO, &target)) return;
   if (S_ISREG(source.st_mode) && is_same_file(&source, &target))
     fail("%s: the output would overwrite the input %s", output, input);
+}
+
+full_path resolve_path(const char *path) {
+  full_path full;
+  char folder[PATH_MAX], resolved[PATH_MAX];
+  snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(path) - path), path);
+  snprintf(full.text, sizeof full.text, "%s/%s", realpath(folder, resolved) ? resolved : folder, base_name(path));
+  return full;
 }
 
 void require_writable(const char *output) {

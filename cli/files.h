@@ -2,6 +2,7 @@
 #ifndef TREADLE_CLI_FILES_H
 #define TREADLE_CLI_FILES_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -14,6 +15,12 @@ int64_t input_bytes(const char *path);
 
 /* Fails if writing `output` would destroy `input`. */
 void require_distinct(const char *input, const char *output);
+
+/* A path in a form that is the same for every spelling of it, even if the file does not exist yet. */
+typedef struct {
+  char text[2 * PATH_MAX];
+} full_path;
+full_path resolve_path(const char *path);
 
 /* Fails if `output` plainly cannot be written, so that this is known before the work. */
 void require_writable(const char *output);

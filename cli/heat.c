@@ -20,12 +20,26 @@ static bool names_an_array(const char *value) {
   return ending && strcasecmp(ending, ".npy") == 0;
 }
 
+/* As "plate-003.png" is of "plate.png". */
+static bool is_snapshot_of(const char *path, const char *output) {
+  const char *ending = strrchr(output, '.');
+  size_t stem = ending ? (size_t)(ending - output) : 0;
+  if (!ending || strncmp(path, output, stem) != 0 || path[stem] != '-') return false;
+  size_t digits = strspn(path + stem + 1, "0123456789");
+  return digits > 0 && strcmp(path + stem + 1 + digits, ending) == 0;
+}
+
 /* A checkpoint may replace the one that the run started from. */
 static void require_inputs_spared(const heat_request *request, const char *output_key, const char *output) {
   const char *key = NULL, *value = NULL;
+  full_path written = resolve_path(output);
+  bool has_snapshots = strcmp(output_key, "output") == 0 && heat_setting(request->problem, "snapshots");
   if (request->line.files[0]) require_distinct(request->line.files[0], output);
   for (int i = 0; treadle_heat_case_setting(request->problem, i, &key, &value, NULL); i++) {
-    if (names_an_output(key) && strcmp(key, output_key) != 0 && strcmp(value, output) == 0)
+    bool is_file = names_an_output(key) || names_an_array(value);
+    if (is_file && has_snapshots && is_snapshot_of(resolve_path(value).text, written.text))
+      fail("%s: a snapshot of %s could overwrite it", value, output);
+    if (names_an_output(key) && strcmp(key, output_key) != 0 && strcmp(resolve_path(value).text, written.text) == 0)
       fail("%s is named as both the %s and the %s", output, output_key, key);
     bool is_input = strcmp(key, "restart") == 0 ? strcmp(output_key, "checkpoint") != 0 : names_an_array(value);
     if (is_input && !names_an_output(key)) require_distinct(value, output);
@@ -37,7 +51,11 @@ static FILE *check_outputs(const heat_request *request) {
   FILE *report = stdout;
   const char *key = NULL, *path = NULL;
   for (int i = 0; treadle_heat_case_setting(request->problem, i, &key, &path, NULL); i++) {
+    if (strcmp(key, "rescue") == 0) require_writable(path);
     if (!names_an_output(key)) continue;
+    if (strcmp(key, "history") == 0 && heat_setting(request->problem, "restart") && !is_standard_stream(path) &&
+        input_bytes(path) > 0)
+      fail("%s: a restarted history would replace its rows, so give it a new name", path);
     require_writable(path);
     require_inputs_spared(request, key, path);
     if (report_stream(path, request->line.json) != stdout) report = stderr;

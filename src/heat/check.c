@@ -96,7 +96,7 @@ static treadle_status check_probe(treadle_context *context, const case_probe *pr
   for (int axis = 0; axis < grid->dimensions; axis++)
     if (!(probe->place[axis] >= 0 && probe->place[axis] <= grid->lengths[axis] * (1 + 1e-14)))
       return REFUSE(context, "%s: %c = %.12g is outside the body, which runs from 0 to %.12g", probe->origin,
-                    "xyz"[axis], probe -> place[axis], grid -> lengths[axis]);
+                    'x' + axis, probe->place[axis], grid->lengths[axis]);
   return TREADLE_OK;
 }
 

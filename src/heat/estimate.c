@@ -23,7 +23,9 @@ static treadle_heat_case coarse_case(const heat_run *fine, double ratio) {
   problem.method = is_explicit ? HEAT_EXPLICIT : HEAT_IMPLICIT;
   problem.time = fine->progress.time;
   problem.steps = -1;
-  /* The step grows so that its error does as the mesh's. */
+  /* A run's error in time goes as its tolerance, which is to grow as the mesh's error does. */
+  if (fine->plan.tolerance > 0) problem.rtol = fine->plan.tolerance * ratio * ratio;
+  /* Likewise for a given step. */
   problem.dt = fine->plan.dt > 0 ? fine->plan.dt * (is_explicit ? ratio * ratio : ratio) : NAN;
   return problem;
 }
@@ -64,7 +66,8 @@ static double largest_difference(const solution *pair, int threads) {
 
 static treadle_status compare(const heat_run *fine, heat_run *coarse, double ratio, const double *probes,
                               double *probe_errors, double *field_error) {
-  double unused = 0, factor = SAFETY / (ratio * ratio - 1);
+  /* A held region ends at the centres of its last cells, which is an error of first order. */
+  double unused = 0, factor = SAFETY / ((fine->b.held ? ratio : ratio * ratio) - 1);
   TRY(heat_run_open(coarse));
   TRY(heat_run_solve(coarse, &unused));
   if (coarse->outcome.failure) return FAIL(fine->setup.context, TREADLE_ERROR_INPUT, "%s", coarse->outcome.failure);
@@ -88,6 +91,9 @@ treadle_status heat_estimate_error(const heat_run *fine, const double *probes, d
   double ratio = INFINITY;
   for (int axis = 0; axis < AXES; axis++) {
     int64_t *cells = &coarse.setup.grid.cells[axis];
+    if (*cells < LEAST_CELLS && axis < fine->b.grid.dimensions)
+      notify(context, TREADLE_WARNING, "the error estimate leaves out the %c axis, which has too few cells to halve",
+             "xyz"[axis]);
     if (*cells < LEAST_CELLS) continue;
     *cells /= 2;
     ratio = fmin(ratio, (double)fine->b.grid.cells[axis] / (double)*cells);

@@ -11,6 +11,9 @@
 
 /* Of the heat that a body's differences of temperature hold. Floats that lose more have rounded their steps away. */
 #define FLOAT_IMBALANCE 1e-2
+/* Of the temperatures: differences below these shares of them count as none, in float and in a steady solution. */
+#define FLOAT_RESOLUTION 1e-4
+#define SLIGHT_SLOPE 1e-6
 
 struct treadle_heat_result {
   treadle_heat_report report;
@@ -41,7 +44,7 @@ static void report_balance(const heat_run *run, const heat_ledger *flows, treadl
   double volume = mesh_cell_volume(grid) * (double)mesh_cells(grid), stored = report->energy - report->initial_energy;
   if (run->plan.method == PLAN_STEADY) {
     /* A body at one temperature has flows of mere rounding, so they are set against those of a slight slope. */
-    double slight = 1e-6 * fmax(fabs(report->least), fabs(report->greatest));
+    double slight = SLIGHT_SLOPE * fmax(fabs(report->least), fabs(report->greatest));
     report->imbalance = imbalance_of(
         flows, 0, slight * value_in(&run->b.conductivity, 0) * volume / (grid->lengths[0] * grid->lengths[0]));
     return;
@@ -50,7 +53,7 @@ static void report_balance(const heat_run *run, const heat_ledger *flows, treadl
   report->imbalance =
       imbalance_of(heats, stored, fmax(uneven, fmax(fabs(report->energy), fabs(report->initial_energy))));
   if (run->temperatures.is_float &&
-      imbalance_of(heats, stored, fmax(uneven, 1e-4 * fabs(report->energy))) > FLOAT_IMBALANCE)
+      imbalance_of(heats, stored, fmax(uneven, FLOAT_RESOLUTION * fabs(report->energy))) > FLOAT_IMBALANCE)
     notify(run->setup.context, TREADLE_WARNING,
            "the energy does not balance: these steps are too small for float, so use double");
 }

@@ -140,6 +140,11 @@ treadle_status heat_run_open(heat_run *run) {
 
 treadle_status heat_run_save(heat_run *run, const char *path) {
   TRY(heat_run_fetch(run, NULL, 0));
+  if (!isfinite(heat_summarise(&run->b, &run->temperatures, run->setup.context->threads).energy)) {
+    notify(run->setup.context, TREADLE_WARNING, "%s is left as it was, since the temperatures are not finite", path);
+    run->saved_at = clock_seconds();
+    return TREADLE_OK;
+  }
   run->progress.body_digest = digest_body(run->setup.problem, &run->b);
   run->progress.iterations = run->outcome.iterations;
   TRY(checkpoint_write(run->setup.context, path, &run->progress, &run->temperatures));

@@ -1,26 +1,33 @@
 #include "heat/plan.h"
 
 #include "backend/gpu.h"
+#include "heat/implicit/forcing.h"
 #include "heat/measure.h"
 
 #define STEADY_TOLERANCE 1e-10
 /* On a small grid, implicit steps cost nothing to speak of, so they are taken, and to an error far below the grid's
  * own. */
 enum { SMALL_GRID_CELLS = 512 };
-#define SMALL_GRID_TOLERANCE 1e-7
+#define SMALL_GRID_TOLERANCE 3e-7
 #define STEP_TOLERANCE 1e-5
 
 /* At this share of the limit no cell overshoots its neighbours, even in a corner between fixed faces. */
 #define SHARE_OF_STABLE (2.0 / 3)
 #define MOST_STEPS 0x1p52
-enum { LEAST_STEPS = 16 };
+enum {
+  LEAST_STEPS = 16,
+  STEPS_A_STRETCH = 200 /* of the forcing, which Euler's method then follows to half a percent */
+};
+
+/* From this share of the limit, the shortest wave that a fixed face stirs up hardly decays. */
+#define RINGING_SHARE 0.99
 
 /* One CPU thread's seconds for each cell. */
 #define PLAIN_STEP_SECONDS 2e-10
 #define GENERAL_STEP_SECONDS 8e-10
 #define FORMULA_UNIT_SECONDS 3e-10
-#define IMPLICIT_STEP_SECONDS 5e-7
-#define STEADY_SECONDS 5e-7
+#define IMPLICIT_STEP_SECONDS 7e-7
+#define STEADY_SECONDS 8e-7
 
 #define GPU_EXTRA_SECONDS 0.3
 #define TURN_SECONDS 0.1
@@ -28,7 +35,7 @@ enum {
   CELLS_A_THREAD = 1 << 14,
   THREADS_A_GPU = 300,
   LEAST_GPU_CELLS = 1 << 12,        /* for explicit steps; fewer leave the card waiting on itself */
-  LEAST_GPU_SOLVED_CELLS = 1 << 16, /* and for multigrid, on its launches */
+  LEAST_GPU_SOLVED_CELLS = 1 << 12, /* and for multigrid, on its launches */
   LEAST_TURN = 24,
   MOST_TURN = 3 << 16 /* steps; these are multiples of any depth of fusion */
 };
@@ -40,7 +47,7 @@ static double step_seconds(const body *b) {
 }
 
 /* Of a whole run under error control, whose steps go as the root of the tolerance. */
-static double controlled_seconds(double tolerance) { return 1.6 / sqrt(tolerance) * IMPLICIT_STEP_SECONDS; }
+static double controlled_seconds(double tolerance) { return 1 / sqrt(tolerance) * IMPLICIT_STEP_SECONDS; }
 
 static bool gpu_pays(const treadle_context *context, const mesh *grid, double seconds_a_cell, int64_t least_cells) {
   int64_t cells = mesh_cells(grid), threads = greatest(1, least(context->threads, cells / CELLS_A_THREAD));
@@ -75,23 +82,53 @@ static treadle_status plan_explicit(treadle_context *context, const treadle_heat
       plan->dt, plan->stable_step);
 }
 
+static bool varies_in_time(const body *b) {
+  bool varies = b->source_pulse || b->moving_source;
+  for (int face = 0; face < FACES; face++) varies |= b->faces[face].varies_in_time;
+  return varies;
+}
+
+static void warn_of_step(treadle_context *context, const body *b, const heat_plan *plan, double stretch) {
+  bool has_fixed_face = false;
+  for (int face = 0; face < FACES; face++) has_fixed_face |= b->faces[face].kind == FACE_FIXED;
+  if (plan->dt > stretch / 2)
+    notify(context, TREADLE_WARNING,
+           "steps of %.3g s are too long to follow the faces or the source, which change within %.3g s", plan->dt,
+           stretch);
+  if (plan->method == PLAN_EXPLICIT && has_fixed_face && plan->dt > RINGING_SHARE * plan->stable_step)
+    notify(context, TREADLE_WARNING,
+           "at the stable limit, cells beside a fixed face swing from step to step; up to %.9g s they do not",
+           SHARE_OF_STABLE * plan->stable_step);
+}
+
+static treadle_status plan_steady(treadle_context *context, const treadle_heat_case *problem, const body *b,
+                                  heat_plan *plan) {
+  int64_t least_cells = b->grid.dimensions > 1 ? LEAST_GPU_SOLVED_CELLS : INT64_MAX;
+  *plan =
+      (heat_plan){PLAN_STEADY, .stable_step = NAN, .tolerance = isnan(problem->rtol) ? STEADY_TOLERANCE : problem->rtol,
+                  .wants_gpu = gpu_pays(context, &b->grid, STEADY_SECONDS, least_cells)};
+  return TREADLE_OK;
+}
+
 treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan *plan) {
   treadle_context *context = setup->context;
   const treadle_heat_case *problem = setup->problem;
-  if (problem->steady) {
-    *plan = (heat_plan){
-        PLAN_STEADY, .stable_step = NAN, .tolerance = isnan(problem->rtol) ? STEADY_TOLERANCE : problem->rtol,
-        .wants_gpu = gpu_pays(context, &b->grid, STEADY_SECONDS, LEAST_GPU_SOLVED_CELLS) && b->grid.dimensions > 1};
-    plan->wants_gpu |= context->device == DEVICE_GPU;
-    return TREADLE_OK;
-  }
+  if (problem->steady) return plan_steady(context, problem, b, plan);
   *plan = (heat_plan){.stable_step = heat_stable_step(b, context->threads), .dt = problem->dt};
   if (problem->steps > 0 && problem->time > 0) plan->dt = problem->time / (double)problem->steps;
-  double steps = fmax(LEAST_STEPS, ceil(problem->time / (SHARE_OF_STABLE * plan->stable_step)));
-  plan->method = choose_method(problem, b, steps);
+  double stretch = INFINITY,
+         span = isnan(problem->time) ? (double)problem->steps * fmin(plan->dt, plan->stable_step) : problem->time;
+  if (isnan(problem->time) && !isnan(plan->dt)) span = (double)problem->steps * plan->dt;
+  bool is_known = true;
+  if (isnan(problem->rtol) && isfinite(span)) TRY(forcing_shortest_stretch(context, b, span, &stretch, &is_known));
+  double longest =
+      fmin(SHARE_OF_STABLE * plan->stable_step, fmin(stretch, varies_in_time(b) ? span : INFINITY) / STEPS_A_STRETCH);
+  double steps = fmax(LEAST_STEPS, ceil(problem->time / longest * (1 - 1e-12)));
+  plan->method = choose_method(problem, b, is_known ? steps : INFINITY);
   bool is_coarsened = mesh_cells(&setup->grid) < mesh_cells(&setup->given); /* and its step only a suggestion */
   if (plan->method == PLAN_EXPLICIT && is_coarsened && plan->dt > plan->stable_step) plan->dt = plan->stable_step;
   if (plan->method == PLAN_EXPLICIT) TRY(plan_explicit(context, problem, steps, plan));
+  if (!is_coarsened) warn_of_step(context, b, plan, stretch);
   plan->end = isnan(problem->time) ? (double)problem->steps * plan->dt : problem->time;
   if (isnan(plan->dt)) {
     plan->dt = 0;

@@ -1,6 +1,8 @@
 #include "heat/implicit/forcing.h"
 
 #include "base/error.h"
+#include "formula/graph.h"
+#include "formula/parts.h"
 
 /* A formula may stray from the parabola through its samples by this share of their range. Error control, which sees the
  * samples, asks for far more than that of a smooth one. */
@@ -9,8 +11,29 @@ static const double STRAY_SHARE = 0.1;
 enum {
   LEAST_DEPTH = 5, /* of halvings: a pulse on a slope shows once it is taller than the rise in one piece */
   MOST_DEPTH = 52,
+  MOST_STRETCHES = 128,
   MOST_PIECES = 512 /* bounds that stay loose, however short the piece, prove nothing */
 };
+
+/* A heater that comes on while another is running changes neither the least nor the greatest value over all places. Its
+ * switch shows in the parts that depend on time alone. */
+static treadle_status watch_parts(treadle_context *context, const formula *f, forcing_watch *watch) {
+  bool uses_place[FORMULA_MOST_NODES], meets_place[FORMULA_MOST_NODES] = {false};
+  for (int i = 0; i < f->node_count; i++) {
+    const node *n = &f->nodes[i];
+    uses_place[i] = n->kind == LEAF_VARIABLE && n->input != TIME_VARIABLE;
+    for (int k = 0; k < operand_count(n->kind); k++) uses_place[i] |= uses_place[n->operands[k]];
+    for (int k = 0; k < operand_count(n->kind); k++) meets_place[n->operands[k]] |= uses_place[i];
+  }
+  for (int i = 0; i < f->node_count && watch->part_count < MOST_WATCHED_PARTS; i++) {
+    if (uses_place[i] || !meets_place[i] || !f->nodes[i].varies || f->nodes[i].kind == LEAF_VARIABLE) continue;
+    watched_formula *item = &watch->items[watch->count++];
+    watch->part_count++;
+    TRY(formula_extract_part(context, f, i, &item->part));
+    TRY(formula_evaluator_create(context, item->part, NULL, &item->evaluator));
+  }
+  return TREADLE_OK;
+}
 
 static treadle_status watch_formula(treadle_context *context, const mesh *grid, const formula *f, int face,
                                     forcing_watch *watch) {
@@ -23,7 +46,7 @@ static treadle_status watch_formula(treadle_context *context, const mesh *grid, 
   if (face >= 0) item->box[face / 2] = point(face % 2 ? grid->lengths[face / 2] : 0);
   TRY(formula_evaluator_create(context, f, NULL, &item->evaluator));
   watch->count++;
-  return TREADLE_OK;
+  return watch_parts(context, f, watch);
 }
 
 treadle_status forcing_watch_open(treadle_context *context, const body *b, forcing_watch *watch) {
@@ -37,7 +60,10 @@ treadle_status forcing_watch_open(treadle_context *context, const body *b, forci
 }
 
 void forcing_watch_close(forcing_watch *watch) {
-  for (int i = 0; i < watch->count; i++) formula_evaluator_destroy(watch->items[i].evaluator);
+  for (int i = 0; i < watch->count; i++) {
+    formula_evaluator_destroy(watch->items[i].evaluator);
+    formula_destroy(watch->items[i].part);
+  }
 }
 
 /* One formula over one step, in which times are shares of the step. What is followed is the least and the greatest of
@@ -107,4 +133,20 @@ double forcing_longest_step(const forcing_watch *watch, const forcing_question *
     dt = followed;
   }
   return dt;
+}
+
+treadle_status forcing_shortest_stretch(treadle_context *context, const body *b, double end, double *shortest,
+                                        bool *is_complete) {
+  forcing_watch watch = {0};
+  forcing_question question = {.until = end, .middle = 0.5, .tolerance = 1e-3, .resolution = 1e-10 * end};
+  treadle_status status = forcing_watch_open(context, b, &watch);
+  *shortest = INFINITY;
+  for (int i = 0; status == TREADLE_OK && i < MOST_STRETCHES && question.start < end; i++) {
+    double rest = end - question.start, stretch = forcing_longest_step(&watch, &question, rest);
+    if (stretch < rest && stretch > 4 * question.resolution) *shortest = fmin(*shortest, stretch);
+    question.start += stretch + 2 * question.resolution;
+  }
+  *is_complete = question.start >= end;
+  forcing_watch_close(&watch);
+  return status;
 }

@@ -7,12 +7,16 @@
 
 typedef struct {
   formula_evaluator *evaluator;
+  formula *part;                /* if it is a part of one of the body's, and so the watch's own */
   interval box[BODY_VARIABLES]; /* the places where it applies */
 } watched_formula;
 
-/* The formulas that vary in time: at most three for each face, and the source's two. */
+/* The formulas that vary in time, at most three for each face and the source's two; and their parts in time alone. */
+enum { MOST_WATCHED_WHOLES = 3 * FACES + 2, MOST_WATCHED_PARTS = 64 };
+
 typedef struct {
-  watched_formula items[3 * FACES + 2];
+  watched_formula items[MOST_WATCHED_WHOLES + MOST_WATCHED_PARTS];
+  int part_count;
   int count;
 } forcing_watch;
 
@@ -29,5 +33,10 @@ typedef struct {
 
 /* The longest step, up to `dt`, whose samples show what the formulas do. It is 0 at a jump. */
 double forcing_longest_step(const forcing_watch *watch, const forcing_question *question, double dt);
+
+/* The shortest time, before `end`, between two jumps or turns of the faces and the source; infinite if there are none.
+ * `is_complete` is false if they were too many to go through. */
+treadle_status forcing_shortest_stretch(treadle_context *context, const body *b, double end, double *shortest,
+                                        bool *is_complete);
 
 #endif
