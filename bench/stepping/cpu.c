@@ -78,20 +78,24 @@ static field time_loop(field model, double dt, int64_t steps) {
   field pair[] = {rough_like(model), rough_like(model)};
   const size_t bytes = (size_t)mesh_cells(&model.grid) * field_item_bytes(&model);
   double moments[RUNS + 1] = {clock_seconds()};
-  for (int run = 0, turn = 0; run < RUNS; moments[++run] = clock_seconds())
+  for (int run = 0, turn = 0; run < RUNS; run++) {
     for (int64_t step = 0; step < steps; step++, turn = !turn) {
       if (model.is_float)
         plain_step_float(&model.grid, pair[turn].values, pair[!turn].values, (float)dt);
       else
         plain_step_double(&model.grid, pair[turn].values, pair[!turn].values, dt);
     }
+    moments[run + 1] = clock_seconds();
+  }
   printf("\"loop\": %.6g, ", median_run(moments) / (double)steps);
 
   const int latest = (int)(RUNS * steps % 2);
   void *(*volatile const copy)(void *, const void *, size_t) = memcpy; /* or the copies could be dropped as dead */
   moments[0] = clock_seconds();
-  for (int run = 0; run < RUNS; moments[++run] = clock_seconds())
+  for (int run = 0; run < RUNS; run++) {
     for (int64_t step = 0; step < steps; step++) copy(pair[!latest].values, pair[latest].values, bytes);
+    moments[run + 1] = clock_seconds();
+  }
   printf("\"copy\": %.6g, ", median_run(moments) / (double)steps);
   free(pair[!latest].values);
   return pair[latest];
@@ -114,8 +118,10 @@ static void time_treadle(treadle_context *context, const body *b, field model, s
   if (expected) printf("\"difference\": %.3g, ", largest);
 
   double moments[RUNS + 1] = {clock_seconds()};
-  for (int i = 0; i < RUNS; moments[++i] = clock_seconds())
+  for (int i = 0; i < RUNS; i++) {
     require(cpu_stepping.advance(opened, &run, &ledger) == TREADLE_OK, treadle_context_message(context));
+    moments[i + 1] = clock_seconds();
+  }
   require(cpu_stepping.fetch(opened, NULL, 0) == TREADLE_OK, treadle_context_message(context));
   cpu_stepping.close(opened);
   printf("\"treadle\": %.6g, \"unexplained_degrees\": %.3g, \"fields\": %.4g", median_run(moments) / (double)run.count,

@@ -167,7 +167,8 @@ void reference_advance(treadle_context *context, const body *b, field *temperatu
     add_source(context, b, time, run->dt, power, ledger);
     for (int face = 0; face < 2 * b->grid.dimensions; face++)
       add_face(context, b, face, t, time, run->dt, power, ledger);
-    for (int axis = 0; axis < b->grid.dimensions; axis++) add_conduction(b, axis, t, run->dt, power, ledger);
+    for (int axis = 0; axis < least(AXES, b->grid.dimensions); axis++)
+      add_conduction(b, axis, t, run->dt, power, ledger);
     for (int64_t cell = 0; cell < mesh_cells(&b->grid); cell++)
       if (!is_held(b, cell)) t[cell] += run->dt * power[cell] / value_in(&b->capacity, cell);
   }
