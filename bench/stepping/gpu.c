@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RUNS = 6, LOOP_STEPS = 4 }; /* the first run warms up */
+enum { RUNS = 6, LOOP_STEPS = 2 }; /* the first run warms up */
 
 /* Cells are a metre wide. Copper in steel, with the capacities scaled so that a step may be about a second. */
 static const double CONDUCTIVITIES[] = {15, 400}, CAPACITIES[] = {460, 400}, TRANSFER = 50, AMBIENT = 20;
@@ -186,14 +186,16 @@ static __attribute__((noinline)) void loop_step(const float *u, float *v, int64_
   v[cells - 1] = rate * u[cells - 2] + (1 - rate) * u[cells - 1];
 }
 
-static void time_loop(field model, double dt) {
-  field rods[] = {rough_like(model), rough_like(model)};
+static void time_loop(int64_t cells, double dt) {
+  /* Arrays a whole number of pages apart would make the loads wait for unrelated stores. */
+  enum { STAGGER = 528 };
+  float *both = take(2 * cells + STAGGER, sizeof *both), *rods[] = {both, both + cells + STAGGER};
+  for (int64_t cell = 0; cell < cells; cell++) rods[0][cell] = rods[1][cell] = (float)(100 * scramble(~cell));
   double moments[RUNS + 1] = {clock_seconds()};
   for (int run = 0; run < RUNS; moments[++run] = clock_seconds())
-    for (int i = 0; i < LOOP_STEPS; i++)
-      loop_step(rods[i % 2].values, rods[1 - i % 2].values, model.grid.cells[0], (float)dt);
+    for (int i = 0; i < LOOP_STEPS; i++) loop_step(rods[i % 2], rods[1 - i % 2], cells, (float)dt);
   printf("\"loop\": %.6g, ", median_run(moments) / LOOP_STEPS);
-  free(rods[0].values), free(rods[1].values);
+  free(both);
 }
 
 /* A cell that is not a number counts as far off. */
@@ -225,7 +227,7 @@ int main(int count, char **arguments) {
   body b = is_plain ? held_body(model.grid) : cooled_plate(model.grid, strcmp(arguments[2], "mixture") == 0);
   printf("{");
   field ours = time_treadle(&b, model, dt, steps), theirs = time_textbook(&b, model, dt, steps);
-  if (model.is_float && model.grid.dimensions == 1) time_loop(model, dt);
+  if (model.is_float && model.grid.dimensions == 1) time_loop(model.grid.cells[0], dt);
   printf("\"difference\": %.3g}\n", largest_difference(&ours, &theirs));
   free(ours.values), free(theirs.values);
   body_release(&b);

@@ -1,5 +1,5 @@
 /* Many steps of any body, a box at a time. A cell costs one write and two reads an axis of shared memory each step,
- * which is the bound; a small grid is bound by the barriers, two or three a step.
+ * which is the bound; a small grid is bound by the barriers, one to three a step.
  *
  *   g g g g g g g g        o  the box's own cells, which are stored and counted in the ledger
  *   g o o o o m m r        m  its margin, stepped too, and spoilt by one more cell each step
@@ -11,6 +11,8 @@
  * Each warp also tends the ghosts of one face, so a cell's step has no branch for them. */
 #include "backend/cuda/heat_cell.cuh"
 
+#include <cuda_pipeline_primitives.h>
+
 namespace {
 
 constexpr int BOX_WARPS = BOX_THREADS / WARP;
@@ -20,14 +22,15 @@ struct box_job {
   heat_trip trip;
   const heat_box *boxes;
   int count;
-  double *ledgers;
+ box_memory memory;
+ double *ledgers;
 };
 
 /* Where the stepped cells of a box lie along one axis. */
 struct span {
   int64_t origin;
   int cells, own_first, own_cells;
-  bool has_ghosts[2];
+  bool has_ghosts[2], wraps;
   float inverse, slots_inverse; /* of the cells, without and with the rim */
 
   __device__ void measure(const box_job &job, const heat_box &box, int axis) {
@@ -39,9 +42,13 @@ struct span {
     origin = first - own_first;
     has_ghosts[0] = periodic ? spans : origin == 0;
     has_ghosts[1] = periodic ? spans : origin + cells == all;
-    inverse = 1.0f / float(cells), slots_inverse = 1.0f / float(cells + 2);
+    wraps = periodic && !spans;
+ inverse = 1.0f / float(cells), slots_inverse = 1.0f / float(cells + 2);
   }
-  __device__ bool owns(int i) const { return unsigned(i - own_first) < unsigned(own_cells); }
+  __device__ int64_t place(const heat_grid &grid, int axis, int i) const {
+ return wraps ? fold_into(origin + i, grid.cells[axis], true) : origin + i;
+}
+__device__ bool owns(int i) const { return unsigned(i - own_first) < unsigned(own_cells); }
 };
 
 /* Takes the lowest digit off a number of a few thousand at most, for which a float's product is exact enough. */
@@ -64,7 +71,7 @@ template <int DIMENSIONS> struct site {
     for (int axis = 0; axis < DIMENSIONS; axis++) {
       const span &along = spans[axis];
       const int i = axis == fixed_axis ? fixed_index : take_digit(number, along.cells, along.inverse);
-      places[axis] = fold(grid, axis, along.origin + i);
+      places[axis] = along.place(grid, axis, i);
       slot += (i + 1) * stride;
       stride *= along.cells + 2;
       is_own &= along.owns(i);
@@ -80,7 +87,7 @@ template <class real> __device__ real value_or(const void *array, int64_t cell, 
   return array ? __ldg(static_cast<const real *>(array) + cell) : real(otherwise);
 }
 
-/* The ghosts that one thread sets. The faces that have any are dealt to the warps in turn. */
+/* The ghosts that one thread sets. The faces that have any are dealt to the warps in turn; but a rod's ghost is set by the one warp that reads it, which saves a barrier. */
 template <class real, int DIMENSIONS> struct ghost_crew {
   struct ghost {
     int slot, copied_slot;
@@ -97,14 +104,27 @@ template <class real, int DIMENSIONS> struct ghost_crew {
     for (int f = 0; f < 2 * DIMENSIONS; f++) faces |= unsigned(spans[f / 2].has_ghosts[f % 2]) << f;
     is_needed = faces != 0;
     if (!is_needed) return;
-    const int warp = threadIdx.x / WARP, teams = __popc(faces), team = warp % teams;
-    for (int skipped = 0; skipped < team; skipped++) faces &= faces - 1;
-    face = __ffs(int(faces)) - 1;
-    first = warp / teams * WARP + lane_number();
-    stride = (BOX_WARPS - team + teams - 1) / teams * WARP;
-    count = 1;
-    for (int axis = 0; axis < DIMENSIONS; axis++) count *= axis == face / 2 ? 1 : spans[axis].cells;
+    const int warp = threadIdx.x / WARP, lane = lane_number();
+    if constexpr (DIMENSIONS == 1) {
+      if (lane > 1 || !(faces >> lane & 1) || warp != lane * (spans[0].cells - 1) % BOX_THREADS / WARP) return;
+      face = lane, stride = count = 1;
+    } else {
+      const int teams = __popc(faces), team = warp % teams;
+      for (int skipped = 0; skipped < team; skipped++) faces &= faces - 1;
+      face = __ffs(int(faces)) - 1;
+      first = warp / teams * WARP + lane;
+      stride = (BOX_WARPS - team + teams - 1) / teams * WARP;
+      count = 1;
+      for (int axis = 0; axis < DIMENSIONS; axis++) count *= axis == face / 2 ? 1 : spans[axis].cells;
+    }
     if (first < count) earliest = find(job, spans, first);
+  }
+
+  __device__ void wait() const { DIMENSIONS == 1 ? __syncwarp() : __syncthreads(); }
+
+  __device__ void record(double fluxes, double *ledger) const {
+    if (DIMENSIONS > 1) fluxes = warp_sum(fluxes);
+    if (face >= 0 && (DIMENSIONS == 1 || lane_number() == 0)) ledger[face] += fluxes;
   }
 
   __device__ ghost find(const box_job &job, const span *spans, int number) const {
@@ -142,8 +162,9 @@ template <class real, int DIMENSIONS> struct ghost_crew {
         if (next.is_own) sum += flux;
       }
       slots[next.slot] = value;
-      number += stride;
-      if (number < count) next = find(job, spans, number);
+      if (DIMENSIONS == 1) break;
+ number += stride;
+ if (number < count) next = find(job, spans, number);
     }
     return sum;
   }
@@ -151,31 +172,36 @@ template <class real, int DIMENSIONS> struct ghost_crew {
 
 template <class real, int DIMENSIONS, bool MIXED> struct box_cell {
   int slot;
-  real value, rate, heating;
+ uint8_t held;
+ real value, rate, heating, conductivity;
   real shares[MIXED ? 2 * DIMENSIONS : 1];
 
-  /* Returns whether it is held. Such a cell has the rate 0, and shares that make its curvature the heat it takes. */
-  __device__ bool read(const box_job &job, const site<DIMENSIONS> &at) {
-    const heat_grid &grid = job.grid;
+  /* Only loads, so that those of all a thread's cells are in flight together. */
+  __device__ void read(const heat_grid &grid, const site<DIMENSIONS> &at) {
     const int64_t cell = at.cell(grid);
-    const bool is_held = grid.held && __ldg(grid.held + cell);
     slot = at.slot;
-    rate = value_or<real>(grid.rates, cell, 1) * real(is_held ? 0 : job.trip.pace);
+    held = grid.held ? __ldg(grid.held + cell) : 0;
+    rate = value_or<real>(grid.rates, cell, 1);
     heating = value_or<real>(grid.heatings, cell, grid.heating);
     if constexpr (MIXED) {
-      const real *conductivity = static_cast<const real *>(grid.conductivities) + cell, own = __ldg(conductivity);
+      const real *own = static_cast<const real *>(grid.conductivities) + cell;
+      conductivity = __ldg(own);
       int64_t stride = 1;
 #pragma unroll
-      for (int face = 0; face < 2 * DIMENSIONS; face++) {
-        const int axis = face / 2;
-        const int64_t across = is_periodic(grid, axis) ? grid.cells[axis] - 1 : 0;
-        const bool at_end = at.places[axis] == (face % 2 ? grid.cells[axis] - 1 : 0);
-        shares[face] = __ldg(conductivity + (at_end ? -across : 1) * (face % 2 ? stride : -stride));
-        if (face % 2) stride *= grid.cells[axis];
+      for (int axis = 0; axis < DIMENSIONS; stride *= grid.cells[axis++]) {
+        const int64_t last = grid.cells[axis] - 1, across = is_periodic(grid, axis) ? last * stride : 0;
+        shares[2 * axis] = __ldg(own + (at.places[axis] == 0 ? across : -stride));
+        shares[2 * axis + 1] = __ldg(own + (at.places[axis] == last ? -across : stride));
       }
-      for (real &share : shares) share = (share == own ? 1 : 2 * share / (share + own)) * (is_held ? own : 1);
     }
-    return is_held;
+  }
+
+  /* A held cell has the rate 0, and shares that make its curvature the heat that it takes. */
+  __device__ void prepare(const real *slots, real pace) {
+    value = slots[slot];
+    rate *= held ? 0 : pace;
+    if constexpr (MIXED)
+      for (real &share : shares) share = 2 * share / (share + conductivity) * (held ? conductivity : 1);
   }
 
   __device__ real curvature(const real *slots, const int *strides, const real *weights) const {
@@ -191,33 +217,33 @@ template <class real, int DIMENSIONS, bool MIXED> struct box_cell {
   }
 };
 
-/* The rim too. */
+/* Starts to copy the box and its rim. A ghost's slot takes the cell beside it for now. */
 template <class real, int DIMENSIONS> __device__ void fill_slots(const box_job &job, const span *spans, real *slots) {
-  constexpr int BATCH = 4; /* loads in flight */
   int count = 1;
   for (int axis = 0; axis < DIMENSIONS; axis++) count *= spans[axis].cells + 2;
-  for (int first = threadIdx.x; first < count; first += BATCH * BOX_THREADS) {
-    real values[BATCH];
+  for (int slot = threadIdx.x; slot < count; slot += BOX_THREADS) {
+    int64_t places[AXES] = {};
 #pragma unroll
-    for (int k = 0; k < BATCH; k++) {
-      int64_t places[AXES] = {};
-      int number = min(first + k * BOX_THREADS, count - 1);
-#pragma unroll
-      for (int axis = 0; axis < DIMENSIONS; axis++) {
-        const span &along = spans[axis];
-        places[axis] =
-            fold(job.grid, axis, along.origin - 1 + take_digit(number, along.cells + 2, along.slots_inverse));
-      }
-      const int64_t index = places[0] + job.grid.pitch * (places[1] + job.grid.cells[1] * places[2]);
-      values[k] = __ldg(static_cast<const real *>(job.trip.from) + index);
+    for (int axis = 0, number = slot; axis < DIMENSIONS; axis++) {
+      const span &along = spans[axis];
+      const int i = take_digit(number, along.cells + 2, along.slots_inverse) - 1;
+      places[axis] = along.place(job.grid, axis, min(max(i, along.has_ghosts[0] - 1), along.cells - along.has_ghosts[1]));
     }
-#pragma unroll
-    for (int k = 0; k < BATCH; k++)
-      if (first + k * BOX_THREADS < count) slots[first + k * BOX_THREADS] = values[k];
+    const int64_t index = places[0] + job.grid.pitch * (places[1] + job.grid.cells[1] * places[2]);
+    __pipeline_memcpy_async(slots + slot, static_cast<const real *>(job.trip.from) + index, sizeof(real));
   }
+  __pipeline_commit();
 }
 
-/* Adds to the warp's own ledger. */
+/* Visits the first `count` of a thread's cells, rounded up to a power of 2: few branches let their work overlap. */
+template <int CELLS, class Visitor> __device__ void for_cells(int count, Visitor visit) {
+  if constexpr (CELLS > 1) for_cells<CELLS / 2>(count, visit);
+  if (count <= CELLS / 2) return;
+#pragma unroll
+  for (int k = CELLS / 2; k < CELLS; k++) visit(k);
+}
+
+/* Adds to the warp's own ledger. A thread with too few cells repeats its first, but neither shows nor counts it. */
 template <class real, int DIMENSIONS, bool MIXED>
 __device__ void step_box(const box_job &job, const span *spans, real *slots, double *ledger) {
   constexpr int CELLS = box_thread_cells(sizeof(real) == sizeof(float), MIXED);
@@ -225,57 +251,55 @@ __device__ void step_box(const box_job &job, const span *spans, real *slots, dou
   const real weights[AXES] = {1, real(job.grid.weights[1]), real(job.grid.weights[2])};
   int count = 1;
   for (int axis = 0; axis < DIMENSIONS; axis++) count *= spans[axis].cells;
-  const int mine = (count - int(threadIdx.x) + BOX_THREADS - 1) / BOX_THREADS;
-  const auto each_cell = [&](auto visit) {
-#pragma unroll
-    for (int k = 0; k < CELLS; k++) {
-      if (k >= mine) break;
-      visit(k);
-    }
-  };
-  const auto site_of = [&](int k) { return site<DIMENSIONS>(job.grid, spans, threadIdx.x + k * BOX_THREADS); };
+  const int most = (count - int(threadIdx.x) / WARP * WARP + BOX_THREADS - 1) / BOX_THREADS;
+ const int mine = (count - int(threadIdx.x) + BOX_THREADS - 1) / BOX_THREADS;
+  const auto site_of = [&](int k) { return site<DIMENSIONS>(job.grid, spans, k < mine ? threadIdx.x + k * BOX_THREADS : min(int(threadIdx.x), count - 1)); };
 
   fill_slots<real, DIMENSIONS>(job, spans, slots);
   box_cell<real, DIMENSIONS, MIXED> cells[CELLS];
-  unsigned own_held = 0;
-  each_cell([&](int k) {
+  unsigned own = 0, own_held = 0;
+  for_cells<CELLS>(most, [&](int k) {
     const site<DIMENSIONS> at = site_of(k);
-    if (cells[k].read(job, at) && at.is_own) own_held |= 1U << k;
+    cells[k].read(job.grid, at);
+    own |= unsigned(at.is_own && k < mine) << k;
   });
   const ghost_crew<real, DIMENSIONS> ghosts(job, spans);
+  __pipeline_wait_prior(0);
   __syncthreads();
-  each_cell([&](int k) { cells[k].value = slots[cells[k].slot]; });
+  for_cells<CELLS>(most, [&](int k) {
+    cells[k].prepare(slots, real(job.trip.pace));
+    if (cells[k].held) own_held |= own & 1U << k;
+  });
 
+  /* The second sheet's rim is never filled: by then, what it reaches is spoilt anyway. */
+  int to_other_sheet = (job.memory.sheets - 1) * job.memory.slots;
   double through_face = 0, into_held = 0;
   for (int step = 0;;) {
     const real pulse = pulse_at<real>(job.grid, job.trip, step);
     if (ghosts.is_needed) {
       through_face += ghosts.set(job, spans, step, slots);
-      __syncthreads();
+      ghosts.wait();
     }
-    if (own_held)
-      each_cell([&](int k) {
-        if (own_held >> k & 1) into_held += cells[k].curvature(slots, strides, weights);
-      });
-    each_cell([&](int k) {
-      auto &cell = cells[k];
-      cell.value = stepped<true>(cell.value, cell.curvature(slots, strides, weights), cell.rate, cell.heating, pulse);
+    for_cells<CELLS>(most, [&](int k) {
+      const real curvature = cells[k].curvature(slots, strides, weights);
+      if (own_held >> k & 1) into_held += curvature;
+      cells[k].value = stepped<true>(cells[k].value, curvature, cells[k].rate, cells[k].heating, pulse);
     });
     if (++step == job.trip.steps) break;
-    __syncthreads();
-    each_cell([&](int k) { slots[cells[k].slot] = cells[k].value; });
+    if (to_other_sheet == 0) __syncthreads();
+    slots += to_other_sheet, to_other_sheet = -to_other_sheet;
+    for_cells<CELLS>(most, [&](int k) {
+      if (k < mine) slots[cells[k].slot] = cells[k].value;
+    });
     __syncthreads();
   }
 
-  each_cell([&](int k) {
-    const site<DIMENSIONS> at = site_of(k);
-    if (at.is_own) static_cast<real *>(job.trip.to)[at.index(job.grid, job.grid.pitch)] = cells[k].value;
+  for_cells<CELLS>(most, [&](int k) {
+    if (own >> k & 1) static_cast<real *>(job.trip.to)[site_of(k).index(job.grid, job.grid.pitch)] = cells[k].value;
   });
-  if (ghosts.is_needed) through_face = warp_sum(through_face);
+  if (ghosts.is_needed) ghosts.record(through_face, ledger);
   if (job.grid.held) into_held = warp_sum(into_held);
-  if (lane_number() != 0) return;
-  if (ghosts.is_needed) ledger[ghosts.face] += through_face;
-  ledger[HELD_ENTRY] += into_held;
+  if (lane_number() == 0) ledger[HELD_ENTRY] += into_held;
 }
 
 template <class real, int DIMENSIONS, bool MIXED>
@@ -303,17 +327,16 @@ template <class real, bool MIXED> box_kernel kernel_among(int dimensions) {
   return dimensions == 2 ? step_boxes<real, 2, MIXED> : step_boxes<real, 3, MIXED>;
 }
 
-template <class real> cudaError_t launch_typed(cudaStream_t stream, int blocks, int slots, const box_job &job) {
+template <class real> cudaError_t launch_typed(cudaStream_t stream, int blocks, const box_job &job) {
   const box_kernel kernel =
       (job.grid.conductivities ? kernel_among<real, true> : kernel_among<real, false>)(job.grid.dimensions);
-  kernel<<<min(blocks, job.count), BOX_THREADS, slots * sizeof(real), stream>>>(job);
+  kernel<<<min(blocks, job.count), BOX_THREADS, job.memory.sheets * job.memory.slots * sizeof(real), stream>>>(job);
   return cudaGetLastError();
 }
 
 } // namespace
 
 cudaError_t launch_heat_boxes(cudaStream_t stream, int blocks, const heat_grid *grid, const heat_trip *trip,
-                              const heat_box *boxes, int count, int slots, double *ledgers) {
-  return (grid->is_float ? launch_typed<float> : launch_typed<double>)(stream, blocks, slots,
-                                                                       {*grid, *trip, boxes, count, ledgers});
+                              const heat_box *boxes, int count, box_memory memory, double *ledgers) {
+  return (grid->is_float ? launch_typed<float> : launch_typed<double>)(stream, blocks, {*grid, *trip, boxes, count, memory, ledgers});
 }

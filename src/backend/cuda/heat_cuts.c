@@ -41,11 +41,14 @@ static region_cut cut_to_sizes(const cut_job *job, const cell_block *region, con
   return cut;
 }
 
+static int64_t most_slots(const heat_limits *limits) {
+  return least(SLOT_BYTES, limits->shared_bytes - OTHER_SHARED_BYTES) / (int64_t)(limits->is_float ? sizeof(float) : sizeof(double));
+}
+
 /* Trims the longest side until a box fits. Returns false if none does. */
 static bool cut_region(const cut_job *job, const cell_block *region, int thread_cells, region_cut *cut) {
   int64_t most_stepped = (int64_t)thread_cells * BOX_THREADS, sizes[AXES];
-  int64_t most_slots = least(SLOT_BYTES, job->limits->shared_bytes - OTHER_SHARED_BYTES) /
-                       (int64_t)(job->limits->is_float ? sizeof(float) : sizeof(double));
+  
   *cut = (region_cut){0};
   for (int axis = 0; axis < AXES; axis++) {
     sizes[axis] = least(region->end[axis] - region->first[axis], most_stepped);
@@ -53,7 +56,7 @@ static bool cut_region(const cut_job *job, const cell_block *region, int thread_
   }
   for (;;) {
     *cut = cut_to_sizes(job, region, sizes);
-    if (cut->stepped <= most_stepped && cut->slots <= most_slots) return true;
+    if (cut->stepped <= most_stepped && cut->slots <= most_slots(job->limits)) return true;
     int longest = 0;
     for (int axis = 1; axis < AXES; axis++)
       if (sizes[axis] >= sizes[longest]) longest = axis;
@@ -81,8 +84,7 @@ static cut_choice price_cuts(const cut_job *job, int thread_cells) {
 cut_choice choose_cuts(const cut_job *job) {
   cut_choice best = price_cuts(job, box_thread_cells(job->limits->is_float, job->b->conductivity.cells != NULL));
   /* Smaller boxes can only help by keeping more multiprocessors busy. */
-  for (int cells = best.thread_cells - 1; cells > 0 && best.boxes < 2 * (int64_t)job->limits->multiprocessors;
-       cells--) {
+  for (int cells = best.thread_cells / 2; cells > 0 && best.boxes < 2 * (int64_t)job->limits->multiprocessors; cells /= 2) {
     cut_choice other = price_cuts(job, cells);
     if (other.cycles < best.cycles) best = other;
   }
@@ -109,7 +111,8 @@ treadle_status make_cuts(treadle_context *context, const cut_job *job, cut_choic
     cut_region(job, &job->regions[i], choice.thread_cells, &cut);
     for (int64_t piece = 0; piece < cut.boxes; piece++)
       plan->boxes[plan->box_count++] = piece_of(&job->regions[i], &cut, piece);
-    plan->slots = (int)greatest(plan->slots, cut.slots);
-  }
+    plan->memory.slots = (int)greatest(plan->memory.slots, cut.slots);
+}
+ plan->memory.sheets = plan->memory.slots <= most_slots(job->limits) / 2 ? 2 : 1;
   return TREADLE_OK;
 }

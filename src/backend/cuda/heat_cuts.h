@@ -28,7 +28,7 @@ typedef struct {
 
 cut_choice choose_cuts(const cut_job *job);
 
-/* Fills in the plan's depth, boxes and slots. */
+/* Fills in the plan's depth, boxes and memory. */
 treadle_status make_cuts(treadle_context *context, const cut_job *job, cut_choice choice, heat_plan *plan);
 
 #endif

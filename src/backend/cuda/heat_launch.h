@@ -17,10 +17,10 @@ cudaError_t count_resident_heat_tiles(const heat_grid *grid, int *per_multiproce
 /* Copies the temperatures into padded rows, or out of them. */
 cudaError_t launch_heat_padding(cudaStream_t stream, const heat_grid *grid, bool pads, const void *from, void *to);
 
-/* heat_boxes.cu. No box takes more than `slots` numbers of shared memory. Block b adds to row b of `ledgers`: for each
+/* heat_boxes.cu.  Block b adds to row b of `ledgers`: for each
  * face the sum of its fluxes, and for held cells the sum of conductivity x curvature that they withstood. */
 cudaError_t launch_heat_boxes(cudaStream_t stream, int blocks, const heat_grid *grid, const heat_trip *trip,
-                              const heat_box *boxes, int count, int slots, double *ledgers);
+                              const heat_box *boxes, int count, box_memory memory, double *ledgers);
 
 #ifdef __cplusplus
 }

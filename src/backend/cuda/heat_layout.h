@@ -65,6 +65,11 @@ typedef struct {
   int size[AXES];
 } heat_box;
 
+/* A box's shared memory. With room for two sheets of slots, steps alternate between them and save a barrier. */
+typedef struct {
+  int slots, sheets;
+} box_memory;
+
 typedef struct {
   face_kind kind;
   const face_terms *terms; /* those of step s and face cell c are at s * step_stride + c * cell_stride */

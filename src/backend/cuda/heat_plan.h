@@ -34,7 +34,7 @@ typedef struct {
 
   heat_box *boxes; /* no two own the same cell */
   int64_t box_count;
-  int slots; /* of shared memory, in the largest */
+  box_memory memory; /* enough for any */
 } heat_plan;
 
 /* The cells from the start of one row of temperatures to that of the next. */

@@ -84,10 +84,10 @@ static treadle_status take_trip(stepper *self, int first_step, int steps, double
     CUDA_TRY(gpu, launch_heat_tiles(gpu->stream, grid, &trip, &plan->tiling, self->media, first, (int)count));
   }
   for (int64_t first = 0, count = 0; first < plan->box_count; first += count) {
-    count = round_up(divide_up(BOX_LAUNCH_UPDATES, (int64_t)plan->depth * plan->slots), gpu->multiprocessors);
+    count = round_up(divide_up(BOX_LAUNCH_UPDATES, (int64_t)plan->depth * plan->memory.slots), gpu->multiprocessors);
     count = least(count, plan->box_count - first);
     CUDA_TRY(gpu, launch_heat_boxes(gpu->stream, gpu->multiprocessors, grid, &trip, self->boxes + first, (int)count,
-                                    plan->slots, self->ledgers));
+                                    plan->memory, self->ledgers));
   }
   char *spare = self->now;
   self->now = self->next;

@@ -170,13 +170,14 @@ __global__ void __launch_bounds__(WARP *patch<real, DIMENSIONS>::WARPS)
   using slice = typename part::slice;
   constexpr int LAST = DIMENSIONS - 1, DEPTH = part::DEPTH;
   constexpr int AHEAD = DIMENSIONS == 2 ? 3 : 1; /* slices in flight: enough to cover memory's delay */
-  const int64_t tile = job.first_tile + blockIdx.x, *counts = job.tiling.counts;
+  const unsigned tile = unsigned(job.first_tile) + blockIdx.x, across = unsigned(job.tiling.counts[0]);
+ const unsigned in_slice = DIMENSIONS == 3 ? across * unsigned(job.tiling.counts[1]) : across;
   const heat_medium medium = job.media[tile];
   if (medium.rate < 0) return;
 
-  const part mine(job, int(tile % counts[0]), int(tile / counts[0] % counts[1]));
+  const part mine(job, int(tile % across), int(tile % in_slice / across));
   const int slices = int(job.grid.cells[LAST]);
-  const int first = int(tile / (DIMENSIONS == 3 ? counts[0] * counts[1] : counts[0])) * job.tiling.size[LAST];
+  const int first = int(tile / in_slice) * job.tiling.size[LAST];
   const int end = min(first + job.tiling.size[LAST], slices);
   const unsigned stride = unsigned(job.grid.pitch * (DIMENSIONS == 3 ? job.grid.cells[1] : 1) * sizeof(real));
   const auto read = [&](int n) {
@@ -210,7 +211,8 @@ __global__ void __launch_bounds__(WARP *patch<real, DIMENSIONS>::WARPS)
       if (n >= end + DEPTH) return;
       slice cells = coming[phase % AHEAD];
       coming[phase % AHEAD] = read(n + AHEAD);
-      if constexpr (DIMENSIONS == 3) between_warps.publish(newest);
+      __syncwarp(); /* lanes that folded their loads must not be left to shuffle apart */
+ if constexpr (DIMENSIONS == 3) between_warps.publish(newest);
 #pragma unroll
       for (int step = 0; step < DEPTH; step++) {
         const slice middle = newest[step];
