@@ -17,6 +17,8 @@ if(TREADLE_HAS_CUDA)
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${embedded} -P ${embed})
   list(APPEND sources ${embedded})
   set_property(SOURCE backend/cuda/nvrtc.c PROPERTY COMPILE_DEFINITIONS TOOLKIT_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+  # A cell's step has the same bits in each of these kernels.
+  set_property(SOURCE backend/cuda/heat_boxes.cu backend/cuda/heat_tiles.cu PROPERTY COMPILE_OPTIONS -fmad=false)
 endif()
 
 # Only the CPU's kernels may fuse multiplies and adds: predictions must have LIBLINEAR's bits.

@@ -22,15 +22,15 @@ struct box_job {
   heat_trip trip;
   const heat_box *boxes;
   int count;
- box_memory memory;
- double *ledgers;
+  box_memory memory;
+  double *ledgers;
 };
 
 /* Where the stepped cells of a box lie along one axis. */
 struct span {
   int64_t origin;
   int cells, own_first, own_cells;
-  bool has_ghosts[2], wraps;
+  bool has_ghosts[2];
   float inverse, slots_inverse; /* of the cells, without and with the rim */
 
   __device__ void measure(const box_job &job, const heat_box &box, int axis) {
@@ -42,13 +42,15 @@ struct span {
     origin = first - own_first;
     has_ghosts[0] = periodic ? spans : origin == 0;
     has_ghosts[1] = periodic ? spans : origin + cells == all;
-    wraps = periodic && !spans;
- inverse = 1.0f / float(cells), slots_inverse = 1.0f / float(cells + 2);
+
+    inverse = 1.0f / float(cells), slots_inverse = 1.0f / float(cells + 2);
   }
+  /* No margin is longer than a period. */
   __device__ int64_t place(const heat_grid &grid, int axis, int i) const {
- return wraps ? fold_into(origin + i, grid.cells[axis], true) : origin + i;
-}
-__device__ bool owns(int i) const { return unsigned(i - own_first) < unsigned(own_cells); }
+    const int64_t all = grid.cells[axis], unwrapped = origin + i;
+    return unwrapped + (unwrapped < 0 ? all : unwrapped >= all ? -all : 0);
+  }
+  __device__ bool owns(int i) const { return unsigned(i - own_first) < unsigned(own_cells); }
 };
 
 /* Takes the lowest digit off a number of a few thousand at most, for which a float's product is exact enough. */
@@ -87,7 +89,8 @@ template <class real> __device__ real value_or(const void *array, int64_t cell, 
   return array ? __ldg(static_cast<const real *>(array) + cell) : real(otherwise);
 }
 
-/* The ghosts that one thread sets. The faces that have any are dealt to the warps in turn; but a rod's ghost is set by the one warp that reads it, which saves a barrier. */
+/* The ghosts that one thread sets. The faces that have any are dealt to the warps in turn; but a rod's ghost is set by
+ * the one warp that reads it, which saves a barrier. */
 template <class real, int DIMENSIONS> struct ghost_crew {
   struct ghost {
     int slot, copied_slot;
@@ -132,7 +135,7 @@ template <class real, int DIMENSIONS> struct ghost_crew {
     const int axis = face / 2, length = spans[axis].cells;
     const site<DIMENSIONS> inside(grid, spans, number, axis, face % 2 * (length - 1));
     int outwards = face % 2 ? 1 : -1;
-    for (int lower = 0; lower < axis; lower++) outwards *= spans[lower].cells + 2;
+    for (int lower = 0; lower < DIMENSIONS - 1; lower++) outwards *= lower < axis ? spans[lower].cells + 2 : 1;
 
     const heat_face &wall = grid.faces[face];
     ghost found = {inside.slot + outwards, inside.slot, nullptr, 1, inside.is_own};
@@ -163,8 +166,8 @@ template <class real, int DIMENSIONS> struct ghost_crew {
       }
       slots[next.slot] = value;
       if (DIMENSIONS == 1) break;
- number += stride;
- if (number < count) next = find(job, spans, number);
+      number += stride;
+      if (number < count) next = find(job, spans, number);
     }
     return sum;
   }
@@ -172,8 +175,8 @@ template <class real, int DIMENSIONS> struct ghost_crew {
 
 template <class real, int DIMENSIONS, bool MIXED> struct box_cell {
   int slot;
- uint8_t held;
- real value, rate, heating, conductivity;
+  uint8_t held;
+  real value, rate, heating, conductivity;
   real shares[MIXED ? 2 * DIMENSIONS : 1];
 
   /* Only loads, so that those of all a thread's cells are in flight together. */
@@ -227,7 +230,8 @@ template <class real, int DIMENSIONS> __device__ void fill_slots(const box_job &
     for (int axis = 0, number = slot; axis < DIMENSIONS; axis++) {
       const span &along = spans[axis];
       const int i = take_digit(number, along.cells + 2, along.slots_inverse) - 1;
-      places[axis] = along.place(job.grid, axis, min(max(i, along.has_ghosts[0] - 1), along.cells - along.has_ghosts[1]));
+      places[axis] =
+          along.place(job.grid, axis, min(max(i, along.has_ghosts[0] - 1), along.cells - along.has_ghosts[1]));
     }
     const int64_t index = places[0] + job.grid.pitch * (places[1] + job.grid.cells[1] * places[2]);
     __pipeline_memcpy_async(slots + slot, static_cast<const real *>(job.trip.from) + index, sizeof(real));
@@ -235,30 +239,27 @@ template <class real, int DIMENSIONS> __device__ void fill_slots(const box_job &
   __pipeline_commit();
 }
 
-/* Visits the first `count` of a thread's cells, rounded up to a power of 2: few branches let their work overlap. */
-template <int CELLS, class Visitor> __device__ void for_cells(int count, Visitor visit) {
-  if constexpr (CELLS > 1) for_cells<CELLS / 2>(count, visit);
-  if (count <= CELLS / 2) return;
+template <int CELLS, class Visitor> __device__ void for_cells(Visitor visit) {
 #pragma unroll
-  for (int k = CELLS / 2; k < CELLS; k++) visit(k);
+  for (int k = 0; k < CELLS; k++) visit(k);
 }
 
 /* Adds to the warp's own ledger. A thread with too few cells repeats its first, but neither shows nor counts it. */
-template <class real, int DIMENSIONS, bool MIXED>
-__device__ void step_box(const box_job &job, const span *spans, real *slots, double *ledger) {
-  constexpr int CELLS = box_thread_cells(sizeof(real) == sizeof(float), MIXED);
+template <class real, int DIMENSIONS, bool MIXED, int CELLS>
+__device__ void step_box(const box_job &job, const span *spans, int count, real *slots, double *ledger) {
   const int strides[AXES] = {1, spans[0].cells + 2, DIMENSIONS == 3 ? (spans[0].cells + 2) * (spans[1].cells + 2) : 0};
   const real weights[AXES] = {1, real(job.grid.weights[1]), real(job.grid.weights[2])};
-  int count = 1;
-  for (int axis = 0; axis < DIMENSIONS; axis++) count *= spans[axis].cells;
-  const int most = (count - int(threadIdx.x) / WARP * WARP + BOX_THREADS - 1) / BOX_THREADS;
- const int mine = (count - int(threadIdx.x) + BOX_THREADS - 1) / BOX_THREADS;
-  const auto site_of = [&](int k) { return site<DIMENSIONS>(job.grid, spans, k < mine ? threadIdx.x + k * BOX_THREADS : min(int(threadIdx.x), count - 1)); };
+
+  const int mine = (count - int(threadIdx.x) + BOX_THREADS - 1) / BOX_THREADS;
+  const auto site_of = [&](int k) {
+    return site<DIMENSIONS>(job.grid, spans,
+                            k < mine ? threadIdx.x + k * BOX_THREADS : min(int(threadIdx.x), count - 1));
+  };
 
   fill_slots<real, DIMENSIONS>(job, spans, slots);
   box_cell<real, DIMENSIONS, MIXED> cells[CELLS];
   unsigned own = 0, own_held = 0;
-  for_cells<CELLS>(most, [&](int k) {
+  for_cells<CELLS>([&](int k) {
     const site<DIMENSIONS> at = site_of(k);
     cells[k].read(job.grid, at);
     own |= unsigned(at.is_own && k < mine) << k;
@@ -266,7 +267,7 @@ __device__ void step_box(const box_job &job, const span *spans, real *slots, dou
   const ghost_crew<real, DIMENSIONS> ghosts(job, spans);
   __pipeline_wait_prior(0);
   __syncthreads();
-  for_cells<CELLS>(most, [&](int k) {
+  for_cells<CELLS>([&](int k) {
     cells[k].prepare(slots, real(job.trip.pace));
     if (cells[k].held) own_held |= own & 1U << k;
   });
@@ -280,21 +281,22 @@ __device__ void step_box(const box_job &job, const span *spans, real *slots, dou
       through_face += ghosts.set(job, spans, step, slots);
       ghosts.wait();
     }
-    for_cells<CELLS>(most, [&](int k) {
-      const real curvature = cells[k].curvature(slots, strides, weights);
-      if (own_held >> k & 1) into_held += curvature;
-      cells[k].value = stepped<true>(cells[k].value, curvature, cells[k].rate, cells[k].heating, pulse);
-    });
+    if (mine > 0)
+      for_cells<CELLS>([&](int k) {
+        const real curvature = cells[k].curvature(slots, strides, weights);
+        if (own_held >> k & 1) into_held += curvature;
+        cells[k].value = stepped<true>(cells[k].value, curvature, cells[k].rate, cells[k].heating, pulse);
+      });
     if (++step == job.trip.steps) break;
     if (to_other_sheet == 0) __syncthreads();
     slots += to_other_sheet, to_other_sheet = -to_other_sheet;
-    for_cells<CELLS>(most, [&](int k) {
+    for_cells<CELLS>([&](int k) {
       if (k < mine) slots[cells[k].slot] = cells[k].value;
     });
     __syncthreads();
   }
 
-  for_cells<CELLS>(most, [&](int k) {
+  for_cells<CELLS>([&](int k) {
     if (own >> k & 1) static_cast<real *>(job.trip.to)[site_of(k).index(job.grid, job.grid.pitch)] = cells[k].value;
   });
   if (ghosts.is_needed) ghosts.record(through_face, ledger);
@@ -307,11 +309,18 @@ __global__ void __launch_bounds__(BOX_THREADS) step_boxes(const __grid_constant_
   extern __shared__ double slot_memory[];
   __shared__ double ledgers[BOX_WARPS][LEDGER_ENTRIES];
   __shared__ span spans[DIMENSIONS];
+  real *slots = reinterpret_cast<real *>(slot_memory);
   if (lane_number() < LEDGER_ENTRIES) ledgers[threadIdx.x / WARP][lane_number()] = 0;
   for (int box = blockIdx.x; box < job.count; box += gridDim.x) {
     if (threadIdx.x < DIMENSIONS) spans[threadIdx.x].measure(job, job.boxes[box], threadIdx.x);
     __syncthreads();
-    step_box<real, DIMENSIONS, MIXED>(job, spans, reinterpret_cast<real *>(slot_memory), ledgers[threadIdx.x / WARP]);
+    int count = 1;
+    for (const span &along : spans) count *= along.cells;
+    constexpr int MOST_CELLS = box_thread_cells(sizeof(real) == sizeof(float), MIXED);
+    if (count <= SMALL_BOX_THREAD_CELLS * BOX_THREADS)
+      step_box<real, DIMENSIONS, MIXED, SMALL_BOX_THREAD_CELLS>(job, spans, count, slots, ledgers[threadIdx.x / WARP]);
+    else
+      step_box<real, DIMENSIONS, MIXED, MOST_CELLS>(job, spans, count, slots, ledgers[threadIdx.x / WARP]);
     __syncthreads();
   }
   if (threadIdx.x >= LEDGER_ENTRIES) return;
@@ -338,5 +347,6 @@ template <class real> cudaError_t launch_typed(cudaStream_t stream, int blocks, 
 
 cudaError_t launch_heat_boxes(cudaStream_t stream, int blocks, const heat_grid *grid, const heat_trip *trip,
                               const heat_box *boxes, int count, box_memory memory, double *ledgers) {
-  return (grid->is_float ? launch_typed<float> : launch_typed<double>)(stream, blocks, {*grid, *trip, boxes, count, memory, ledgers});
+  return (grid->is_float ? launch_typed<float> : launch_typed<double>)(stream, blocks,
+                                                                       {*grid, *trip, boxes, count, memory, ledgers});
 }

@@ -5,7 +5,7 @@
  *
  * A face's share is its conductivity over the cell's own, so within one material it is exactly 1, and a tile that
  * leaves it out gets the same bits. Only differences are scaled: a constant field stays constant, and T is rounded once
- * a step. Every fused multiply and add is written out, which leaves the compiler no choice. */
+ * a step. Every fused multiply and add is written out, and the build lets the compiler make no others. */
 #pragma once
 
 #include "backend/cuda/heat_launch.h"

@@ -5,24 +5,26 @@
 
 enum {
   SLOT_BYTES = 47 << 10, /* with a box's other shared memory, this is what any card gives a block unasked */
-  OTHER_SHARED_BYTES = 1 << 10
+  OTHER_SHARED_BYTES = 1 << 10,
+  TOO_MANY = 1 << 20 /* cells for any box */
 };
 
 /* A box's cycles on an H100, to load and to step: a delay, and then so many for each cell of a thread and axis. */
 #define LOAD_CYCLES 3000.0
-#define LOAD_CELL_CYCLES 400.0
+#define LOAD_CELL_CYCLES 900.0
 #define STEP_CYCLES 250.0
-#define STEP_CELL_CYCLES 50.0
+#define STEP_CELL_CYCLES 70.0
 
 typedef struct {
   int64_t pieces[AXES], boxes;
   int64_t stepped, slots; /* in the largest box */
 } region_cut;
 
-/* The most cells that a piece of `size` steps along an axis. */
+/* The most cells that a piece of `size` steps along an axis. Its margin may not wrap round a period twice. */
 static int64_t stepped_along(const cut_job *job, const cell_block *region, int axis, int64_t size) {
   int64_t all = job->b->grid.cells[axis];
   bool periodic = job->b->faces[2 * (ptrdiff_t)axis].kind == FACE_PERIODIC;
+  if (periodic && size < all && job->depth > all) return TOO_MANY;
   int64_t stepped = size + box_margin(job->depth, region->end[axis] - size, periodic, size == all) +
                     box_margin(job->depth, all - region->first[axis] - size, periodic, size == all);
   return periodic ? stepped : least(stepped, all);
@@ -42,13 +44,14 @@ static region_cut cut_to_sizes(const cut_job *job, const cell_block *region, con
 }
 
 static int64_t most_slots(const heat_limits *limits) {
-  return least(SLOT_BYTES, limits->shared_bytes - OTHER_SHARED_BYTES) / (int64_t)(limits->is_float ? sizeof(float) : sizeof(double));
+  return least(SLOT_BYTES, limits->shared_bytes - OTHER_SHARED_BYTES) /
+         (int64_t)(limits->is_float ? sizeof(float) : sizeof(double));
 }
 
 /* Trims the longest side until a box fits. Returns false if none does. */
 static bool cut_region(const cut_job *job, const cell_block *region, int thread_cells, region_cut *cut) {
   int64_t most_stepped = (int64_t)thread_cells * BOX_THREADS, sizes[AXES];
-  
+
   *cut = (region_cut){0};
   for (int axis = 0; axis < AXES; axis++) {
     sizes[axis] = least(region->end[axis] - region->first[axis], most_stepped);
@@ -71,7 +74,8 @@ static cut_choice price_cuts(const cut_job *job, int thread_cells) {
   for (int64_t i = 0; i < job->region_count; i++) {
     region_cut cut;
     if (!cut_region(job, &job->regions[i], thread_cells, &cut)) return (cut_choice){thread_cells, 0, INFINITY};
-    double work = (double)(divide_up(cut.stepped, BOX_THREADS) * job->b->grid.dimensions);
+    bool is_small = cut.stepped <= (int64_t)SMALL_BOX_THREAD_CELLS * BOX_THREADS;
+    double work = (is_small ? SMALL_BOX_THREAD_CELLS : thread_cells) * job->b->grid.dimensions;
     sum += (double)cut.boxes *
            (LOAD_CYCLES + LOAD_CELL_CYCLES * work + job->depth * (STEP_CYCLES + STEP_CELL_CYCLES * work));
     choice.boxes += cut.boxes;
@@ -82,13 +86,11 @@ static cut_choice price_cuts(const cut_job *job, int thread_cells) {
 }
 
 cut_choice choose_cuts(const cut_job *job) {
-  cut_choice best = price_cuts(job, box_thread_cells(job->limits->is_float, job->b->conductivity.cells != NULL));
-  /* Smaller boxes can only help by keeping more multiprocessors busy. */
-  for (int cells = best.thread_cells / 2; cells > 0 && best.boxes < 2 * (int64_t)job->limits->multiprocessors; cells /= 2) {
-    cut_choice other = price_cuts(job, cells);
-    if (other.cycles < best.cycles) best = other;
-  }
-  return best;
+  cut_choice full = price_cuts(job, box_thread_cells(job->limits->is_float, job->b->conductivity.cells != NULL));
+  /* Small boxes can only help by keeping more multiprocessors busy. */
+  if (full.boxes >= 2 * (int64_t)job->limits->multiprocessors) return full;
+  cut_choice small = price_cuts(job, SMALL_BOX_THREAD_CELLS);
+  return small.cycles < full.cycles ? small : full;
 }
 
 static heat_box piece_of(const cell_block *region, const region_cut *cut, int64_t number) {
@@ -112,7 +114,7 @@ treadle_status make_cuts(treadle_context *context, const cut_job *job, cut_choic
     for (int64_t piece = 0; piece < cut.boxes; piece++)
       plan->boxes[plan->box_count++] = piece_of(&job->regions[i], &cut, piece);
     plan->memory.slots = (int)greatest(plan->memory.slots, cut.slots);
-}
- plan->memory.sheets = plan->memory.slots <= most_slots(job->limits) / 2 ? 2 : 1;
+  }
+  plan->memory.sheets = plan->memory.slots <= most_slots(job->limits) / 2 ? 2 : 1;
   return TREADLE_OK;
 }

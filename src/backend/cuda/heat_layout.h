@@ -24,6 +24,7 @@ enum {
   ROW_MULTIPLE = 4,            /* rows are padded to this many cells, so that tiles move 16 bytes at a time */
   TILE_SHARED_BYTES = 1 << 15, /* the most that a tile takes */
   BOX_THREADS = 512,           /* which leaves each 128 registers */
+  SMALL_BOX_THREAD_CELLS = 2,  /* in a box that takes a quicker step, for a grid too small to fill the card */
   HELD_ENTRY = FACES,          /* a ledger on the card has an entry for each face, and then this */
   LEDGER_ENTRIES
 };
@@ -37,7 +38,7 @@ typedef struct {
 /* Each is as deep as it must be for arithmetic to hide memory, and then as wide as the registers allow. */
 HEAT_CONSTANT tile_shape tile_shape_for(int dimensions, bool is_float) {
   const tile_shape shapes[AXES][2] = {
-      {{32, 1, 1, 64}, {64, 1, 1, 96}}, {{4, 1, 1, 8}, {4, 1, 1, 8}}, {{2, 4, 8, 4}, {2, 4, 16, 4}}};
+      {{64, 1, 1, 96}, {64, 1, 1, 96}}, {{4, 1, 1, 8}, {4, 1, 1, 8}}, {{2, 4, 8, 4}, {2, 4, 16, 4}}};
   return shapes[dimensions - 1][is_float];
 }
 
@@ -45,7 +46,7 @@ HEAT_CONSTANT tile_shape tile_shape_for(int dimensions, bool is_float) {
 HEAT_CONSTANT int tile_width(tile_shape shape) { return 32 * shape.columns - 2 * shape.depth; }
 HEAT_CONSTANT int tile_height(tile_shape shape) { return shape.warps * shape.rows - 2 * shape.depth; }
 
-/* A thread of a box keeps this many cells in registers, with their coefficients. */
+/* A thread of a full box keeps this many cells in registers, with their coefficients. */
 HEAT_CONSTANT int box_thread_cells(bool is_float, bool is_mixed) { return is_mixed && !is_float ? 4 : 8; }
 
 /* `rate` is the diffusivity, as a share of the body's greatest. `heating` is source x (spacing in x)^2 / conductivity,

@@ -124,6 +124,11 @@ template <class real, int DIMENSIONS> struct patch {
     return cells;
   }
 
+  /* Into the second cache, which takes no registers. */
+  __device__ void prefetch(const char *from) const {
+    for (int j = 0; j < ROWS; j++) asm volatile("prefetch.global.L2 [%0];" ::"l"(from + (row_starts[j] + columns[0])));
+  }
+
   __device__ void write(char *to, const slice &cells) const {
     for (int j = 0; j < ROWS; j++)
       if (j < stored_rows) *reinterpret_cast<row *>(to + (row_starts[j] + columns[0])) = cells.rows[j];
@@ -169,16 +174,17 @@ __global__ void __launch_bounds__(WARP *patch<real, DIMENSIONS>::WARPS)
   using part = patch<real, DIMENSIONS>;
   using slice = typename part::slice;
   constexpr int LAST = DIMENSIONS - 1, DEPTH = part::DEPTH;
-  constexpr int AHEAD = DIMENSIONS == 2 ? 3 : 1; /* slices in flight: enough to cover memory's delay */
+  constexpr int AHEAD = DIMENSIONS == 2 ? 3 : 1;      /* slices on their way to the registers, */
+  constexpr int PREFETCHED = DIMENSIONS == 2 ? 8 : 3; /* and to the cache: enough to cover memory's delay */
   const unsigned tile = unsigned(job.first_tile) + blockIdx.x, across = unsigned(job.tiling.counts[0]);
- const unsigned in_slice = DIMENSIONS == 3 ? across * unsigned(job.tiling.counts[1]) : across;
+  const unsigned in_slice = DIMENSIONS == 3 ? across * unsigned(job.tiling.counts[1]) : across;
   const heat_medium medium = job.media[tile];
   if (medium.rate < 0) return;
 
   const part mine(job, int(tile % across), int(tile % in_slice / across));
   const int slices = int(job.grid.cells[LAST]);
   const int first = int(tile / in_slice) * job.tiling.size[LAST];
-  const int end = min(first + job.tiling.size[LAST], slices);
+  const int end = min(first + job.tiling.size[LAST], slices), last_read = min(end + DEPTH, slices) - 1;
   const unsigned stride = unsigned(job.grid.pitch * (DIMENSIONS == 3 ? job.grid.cells[1] : 1) * sizeof(real));
   const auto read = [&](int n) {
     const int beyond = n < 0 ? -slices : slices,
@@ -211,8 +217,10 @@ __global__ void __launch_bounds__(WARP *patch<real, DIMENSIONS>::WARPS)
       if (n >= end + DEPTH) return;
       slice cells = coming[phase % AHEAD];
       coming[phase % AHEAD] = read(n + AHEAD);
+      mine.prefetch(static_cast<const char *>(job.trip.from) +
+                    uint64_t{stride} * min(unsigned(n + PREFETCHED), unsigned(last_read)));
       __syncwarp(); /* lanes that folded their loads must not be left to shuffle apart */
- if constexpr (DIMENSIONS == 3) between_warps.publish(newest);
+      if constexpr (DIMENSIONS == 3) between_warps.publish(newest);
 #pragma unroll
       for (int step = 0; step < DEPTH; step++) {
         const slice middle = newest[step];
