@@ -40,6 +40,8 @@ static int compare(const void *a, const void *b) {
   return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+static void end_run(double *moments, int *run) { moments[++*run] = clock_seconds(); }
+
 /* `moments` has the start of each run, and the end of the last. */
 static double median_run(const double *moments) {
   double seconds[RUNS - 1];
@@ -144,14 +146,14 @@ static field time_textbook(const body *b, field model, double dt, int steps) {
   if (b->conductivity.cells) add_materials(b, model, dt, &textbook);
   void *copies[] = {move_to_card(rough_like(model)), move_to_card(rough_like(model))};
   double moments[RUNS + 1] = {clock_seconds()};
-  for (int run = 0; run < RUNS; moments[++run] = clock_seconds()) {
+  for (int run = 0; run < RUNS; end_run(moments, &run)) {
     for (int i = 0; i < steps; i++)
       require_cuda(cudaMemcpyAsync(copies[1], copies[0], bytes_of(&model), cudaMemcpyDeviceToDevice, NULL));
     require_cuda(cudaDeviceSynchronize());
   }
   printf("\"copy\": %.6g, ", median_run(moments) / steps);
   moments[0] = clock_seconds();
-  for (int run = 0, turn = 0; run < RUNS; moments[++run] = clock_seconds()) {
+  for (int run = 0, turn = 0; run < RUNS; end_run(moments, &run)) {
     for (int i = 0; i < steps; i++, turn ^= 1)
       require_cuda(launch_textbook_step(&textbook, copies[turn], copies[!turn]));
     require_cuda(cudaDeviceSynchronize());
@@ -172,7 +174,7 @@ static field time_treadle(const body *b, field model, double dt, int steps) {
   double started = clock_seconds();
   require_ok(table->open(context, b, &temperatures, 0, &opened));
   double moments[RUNS + 1] = {clock_seconds()};
-  for (int run = 0; run < RUNS; moments[++run] = clock_seconds())
+  for (int run = 0; run < RUNS; end_run(moments, &run))
     require_ok(table->advance(opened, &(step_run){0, dt, (int64_t)run * steps, steps}, &ledger));
   require_ok(table->fetch(opened, NULL, 0));
   table->close(opened);
@@ -192,7 +194,7 @@ static void time_loop(int64_t cells, double dt) {
   float *both = take(2 * cells + STAGGER, sizeof *both), *rods[] = {both, both + cells + STAGGER};
   for (int64_t cell = 0; cell < cells; cell++) rods[0][cell] = rods[1][cell] = (float)(100 * scramble(~cell));
   double moments[RUNS + 1] = {clock_seconds()};
-  for (int run = 0; run < RUNS; moments[++run] = clock_seconds())
+  for (int run = 0; run < RUNS; end_run(moments, &run))
     for (int i = 0; i < LOOP_STEPS; i++) loop_step(rods[i % 2], rods[1 - i % 2], cells, (float)dt);
   printf("\"loop\": %.6g, ", median_run(moments) / LOOP_STEPS);
   free(both);

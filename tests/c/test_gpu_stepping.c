@@ -1,9 +1,11 @@
 /* Explicit steps on the GPU. Single steps always go through boxes, so on a grid large enough for tiles, comparing them
- * with fused steps compares the two kinds of kernel. An argument of "small" or "tiles" runs that part alone. */
+ * with fused steps compares the two kinds of kernel. An argument runs one test alone. */
 #include "backend/cuda/heat_layout.h"
+#include "base/memory.h"
 #include "gpu_fixture.h"
 #include "stepping_cases.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,15 +78,60 @@ static void test_the_edges_of_tiles(void) {
     }
 }
 
+/* Repeats itself along its last axis, in floats. A rod has a held cell in each period, and the others a cooled face.
+ * Its values are NULL if the machine has no room for it. */
+static field step_repeating(mesh period, int64_t repeats) {
+  const int last = period.dimensions - 1;
+  const int64_t each = mesh_cells(&period), cells = each * repeats;
+  field f = {period, true, 0, NULL};
+  f.grid.cells[last] *= repeats;
+  for (int axis = 0; axis < AXES; axis++) f.grid.lengths[axis] = (double)f.grid.cells[axis];
+  if (memory_available() < 8 * (double)cells) return f;
+
+  body_recipe recipe = {.faces[1] = {FACE_EXCHANGING, "20", "1", NULL}};
+  for (int face = 2 * last; face < 2 * last + 2; face++) recipe.faces[face] = (face_recipe){.kind = FACE_PERIODIC};
+  body b = make_body(context, &f.grid, &recipe);
+  float *values = f.values = allocate(cells, sizeof *values);
+  CHECK(values && (last > 0 || (b.held = allocate_zeroed(cells, 1))));
+#pragma omp parallel for num_threads(treadle_context_threads(context))
+  for (int64_t first = 0; first < cells; first += each) {
+    for (int64_t i = 0; i < each; i++) values[first + i] = (float)(i * 37 % 101);
+    if (b.held) b.held[first + each - 5] = 1;
+  }
+
+  stepper *opened = NULL;
+  if (table->open(context, &b, &f, 0, &opened) == TREADLE_ERROR_DEVICE_MEMORY) {
+    free(f.values), f.values = NULL;
+  } else {
+    CHECK_OK(context, table->advance(opened, &(step_run){0, 0.125, 0, 11}, &(heat_ledger){0}));
+    CHECK_OK(context, table->fetch(opened, NULL, 0));
+  }
+  table->close(opened);
+  body_release(&b);
+  return f;
+}
+
+static void test_over_2_to_the_31_cells(void) {
+  const mesh periods[] = {stepping_mesh(1000003, 0, 0), stepping_mesh(40001, 19, 0), stepping_mesh(1301, 1290, 9)};
+  for (const mesh *period = periods; period < periods + AXES; period++) {
+    const int64_t each = mesh_cells(period), repeats = ((int64_t)1 << 31) / each + 2;
+    field one = step_repeating(*period, 1), many = step_repeating(*period, repeats);
+    if (!many.values) puts("skipped, for lack of memory");
+    for (int64_t i = 0; many.values && i < repeats; i++)
+      CHECK(memcmp((char *)many.values + (size_t)(i * each) * sizeof(float), one.values,
+                   (size_t)each * sizeof(float)) == 0);
+    free(one.values), free(many.values);
+  }
+}
+
 int main(int count, char **arguments) {
-  const char *part = count > 1 ? arguments[1] : "";
+  const char *only = count > 1 ? arguments[1] : NULL;
   context = open_gpu_or_skip()->context;
   CHECK_OK(context, gpu_open_stepping(context, &table));
-  if (strcmp(part, "tiles") != 0) {
-    RUN(test_the_common_list);
-    RUN(test_grids_of_several_boxes);
-  }
-  if (strcmp(part, "small") != 0) RUN(test_the_edges_of_tiles);
+  if (!only || strcmp(only, "list") == 0) RUN(test_the_common_list);
+  if (!only || strcmp(only, "boxes") == 0) RUN(test_grids_of_several_boxes);
+  if (!only || strcmp(only, "tiles") == 0) RUN(test_the_edges_of_tiles);
+  if (!only || strcmp(only, "huge") == 0) RUN(test_over_2_to_the_31_cells);
   treadle_context_destroy(context);
   return 0;
 }

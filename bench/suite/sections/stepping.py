@@ -45,7 +45,9 @@ def cases(settings: Settings) -> Iterator[Case]:
     for body in BODIES:
         for number, precision in enumerate(TOLERANCES):
             bar = times_faster(body.bars[number]) if body.bars else None
-            yield Case(f"heat, {body.title}, {precision}", bar, partial(_against, settings, body, precision, "textbook"))
+            yield Case(
+                f"heat, {body.title}, {precision}", bar, partial(_against, settings, body, precision, "textbook")
+            )
     against_loop = partial(_against, settings, LARGE_ROD, "float", "loop")
     yield Case(f"heat, {LARGE_ROD.title}, float, against a C loop", times_faster(SPEED_UP_OVER_LOOP), against_loop)
 

@@ -52,10 +52,10 @@ static int stream_length(const body *b, const heat_limits *limits, int depth, in
 }
 
 static heat_tiling lay_tiles(const body *b, const heat_limits *limits, tile_shape shape) {
-  int last = b->grid.dimensions - 1;
-  heat_tiling tiling = {{1, 1, 1}, {tile_width(shape), last == 2 ? tile_height(shape) : 1, 1}};
-  for (int axis = 0; axis <= last; axis++) {
-    if (axis > 0 && axis == last)
+  int dimensions = b->grid.dimensions;
+  heat_tiling tiling = {{1, 1, 1}, {tile_width(shape), dimensions == 3 ? tile_height(shape) : 1, 1}};
+  for (int axis = 0; axis < AXES; axis++) {
+    if (axis > 0 && axis == dimensions - 1)
       tiling.size[axis] = stream_length(b, limits, shape.depth, tiling.counts[0] * tiling.counts[1]);
     tiling.counts[axis] = divide_up(b->grid.cells[axis], tiling.size[axis]);
   }

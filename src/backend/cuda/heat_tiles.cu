@@ -175,7 +175,7 @@ __global__ void __launch_bounds__(WARP *patch<real, DIMENSIONS>::WARPS)
   using slice = typename part::slice;
   constexpr int LAST = DIMENSIONS - 1, DEPTH = part::DEPTH;
   constexpr int AHEAD = DIMENSIONS == 2 ? 3 : 1;      /* slices on their way to the registers, */
-  constexpr int PREFETCHED = DIMENSIONS == 2 ? 8 : 3; /* and to the cache: enough to cover memory's delay */
+  constexpr int PREFETCHED = DIMENSIONS == 2 ? 8 : 2; /* and to the cache: enough to cover memory's delay */
   const unsigned tile = unsigned(job.first_tile) + blockIdx.x, across = unsigned(job.tiling.counts[0]);
   const unsigned in_slice = DIMENSIONS == 3 ? across * unsigned(job.tiling.counts[1]) : across;
   const heat_medium medium = job.media[tile];
