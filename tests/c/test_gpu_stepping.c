@@ -116,6 +116,7 @@ static void test_over_2_to_the_31_cells(void) {
   for (const mesh *period = periods; period < periods + AXES; period++) {
     const int64_t each = mesh_cells(period), repeats = ((int64_t)1 << 31) / each + 2;
     field one = step_repeating(*period, 1), many = step_repeating(*period, repeats);
+    CHECK(one.values);
     if (!many.values) puts("skipped, for lack of memory");
     for (int64_t i = 0; many.values && i < repeats; i++)
       CHECK(memcmp((char *)many.values + (size_t)(i * each) * sizeof(float), one.values,
