@@ -8,7 +8,7 @@
 /* On a small grid, implicit steps cost nothing to speak of, so they are taken, and to an error far below the grid's
  * own. */
 enum { SMALL_GRID_CELLS = 512 };
-#define SMALL_GRID_TOLERANCE 3e-7
+#define SMALL_GRID_TOLERANCE 1e-7
 #define STEP_TOLERANCE 1e-5
 
 /* At this share of the limit no cell overshoots its neighbours, even in a corner between fixed faces. */
@@ -35,7 +35,7 @@ enum {
   CELLS_A_THREAD = 1 << 14,
   THREADS_A_GPU = 300,
   LEAST_GPU_CELLS = 1 << 12,        /* for explicit steps; fewer leave the card waiting on itself */
-  LEAST_GPU_SOLVED_CELLS = 1 << 12, /* and for multigrid, on its launches */
+  LEAST_GPU_SOLVED_CELLS = 1 << 13, /* and for multigrid, on its launches */
   LEAST_TURN = 24,
   MOST_TURN = 3 << 16 /* steps; these are multiples of any depth of fusion */
 };
@@ -138,7 +138,9 @@ treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan 
   steps = plan->dt > 0 ? plan->end / plan->dt : 0;
   if (!(steps <= MOST_STEPS))
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the run would take %.3g steps, which is too many", steps);
-  if (plan->method == PLAN_EXPLICIT)
+  if (b->moving_source) /* which the host evaluates for every step */
+    plan->wants_gpu = context->device == DEVICE_GPU;
+  else if (plan->method == PLAN_EXPLICIT)
     plan->wants_gpu = gpu_pays(context, &b->grid, steps * step_seconds(b), LEAST_GPU_CELLS);
   else
     plan->wants_gpu =

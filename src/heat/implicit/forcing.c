@@ -18,7 +18,7 @@ enum {
 /* A heater that comes on while another is running changes neither the least nor the greatest value over all places. Its
  * switch shows in the parts that depend on time alone. */
 static treadle_status watch_parts(treadle_context *context, const formula *f, forcing_watch *watch) {
-  bool uses_place[FORMULA_MOST_NODES], meets_place[FORMULA_MOST_NODES] = {false};
+  bool uses_place[FORMULA_MOST_NODES] = {false}, meets_place[FORMULA_MOST_NODES] = {false};
   for (int i = 0; i < f->node_count; i++) {
     const node *n = &f->nodes[i];
     uses_place[i] = n->kind == LEAF_VARIABLE && n->input != TIME_VARIABLE;
