@@ -19,11 +19,16 @@ enum {
   STEPS_A_STRETCH = 200 /* of the forcing, which Euler's method then follows to half a percent */
 };
 
+/* Euler's error falls as the steps, and on a coarse grid it exceeds the grid's own. So many are taken if they are
+ * cheap. */
+#define AMPLE_STEPS 1000
+#define SPARE_SECONDS 0.02
+
 /* From this share of the limit, the shortest wave that a fixed face stirs up hardly decays. */
 #define RINGING_SHARE 0.99
 
 /* One CPU thread's seconds for each cell. */
-#define PLAIN_STEP_SECONDS 2e-10
+#define PLAIN_STEP_SECONDS 3e-10 /* these two are for each dimension */
 #define GENERAL_STEP_SECONDS 8e-10
 #define FORMULA_UNIT_SECONDS 3e-10
 #define IMPLICIT_STEP_SECONDS 7e-7
@@ -42,7 +47,7 @@ enum {
 
 static double step_seconds(const body *b) {
   bool is_plain = !b->conductivity.cells && !b->capacity.cells && !b->source.cells;
-  double seconds = is_plain ? PLAIN_STEP_SECONDS : GENERAL_STEP_SECONDS;
+  double seconds = b->grid.dimensions * (is_plain ? PLAIN_STEP_SECONDS : GENERAL_STEP_SECONDS);
   return b->moving_source ? GENERAL_STEP_SECONDS * 4 + formula_cost(b->moving_source) * FORMULA_UNIT_SECONDS : seconds;
 }
 
@@ -57,7 +62,8 @@ static bool gpu_pays(const treadle_context *context, const mesh *grid, double se
 }
 
 void heat_warm_up(treadle_context *context, const treadle_heat_case *problem, const mesh *grid) {
-  double seconds = problem->steady ? STEADY_SECONDS : PLAIN_STEP_SECONDS * (double)greatest(0, problem->steps);
+  double seconds =
+      problem->steady ? STEADY_SECONDS : PLAIN_STEP_SECONDS * grid->dimensions * (double)greatest(0, problem->steps);
   if (gpu_pays(context, grid, seconds, LEAST_GPU_SOLVED_CELLS)) gpu_start(context);
 }
 
@@ -123,7 +129,8 @@ treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan 
   if (isnan(problem->rtol) && isfinite(span)) TRY(forcing_shortest_stretch(context, b, span, &stretch, &is_known));
   double longest =
       fmin(SHARE_OF_STABLE * plan->stable_step, fmin(stretch, varies_in_time(b) ? span : INFINITY) / STEPS_A_STRETCH);
-  double steps = fmax(LEAST_STEPS, ceil(problem->time / longest * (1 - 1e-12)));
+  double affordable = floor(fmin(AMPLE_STEPS, SPARE_SECONDS / (step_seconds(b) * (double)mesh_cells(&b->grid))));
+  double steps = fmax(fmax(LEAST_STEPS, affordable), ceil(problem->time / longest * (1 - 1e-12)));
   plan->method = choose_method(problem, b, is_known ? steps : INFINITY);
   bool is_coarsened = mesh_cells(&setup->grid) < mesh_cells(&setup->given); /* and its step only a suggestion */
   if (plan->method == PLAN_EXPLICIT && is_coarsened && plan->dt > plan->stable_step) plan->dt = plan->stable_step;
