@@ -25,6 +25,9 @@
 
 enum { RUNS = 3, LOOP_UPDATES = 1 << 27 /* in a run */ };
 
+/* Arrays that both start on a huge page would have each load mistaken for the store before it, and slow the loop. */
+enum { SKEW_BYTES = 1 << 19 | 1 << 11 };
+
 static void require(bool holds, const char *otherwise) {
   if (holds) return;
   fprintf(stderr, "%s\n", otherwise);
@@ -75,8 +78,10 @@ static double sum_of(const field *f) {
 
 /* These print their keys. The first leaves the temperatures after all its runs. */
 static field time_loop(field model, double dt, int64_t steps) {
-  field pair[] = {rough_like(model), rough_like(model)};
+  field pair[] = {rough_like(model), model};
   const size_t bytes = (size_t)mesh_cells(&model.grid) * field_item_bytes(&model);
+  char *spare = take((int64_t)bytes + SKEW_BYTES, 1);
+  pair[1].values = memcpy(spare + SKEW_BYTES, pair[0].values, bytes);
   double moments[RUNS + 1] = {clock_seconds()};
   for (int run = 0, turn = 0; run < RUNS; run++) {
     for (int64_t step = 0; step < steps; step++, turn = !turn) {
@@ -97,8 +102,8 @@ static field time_loop(field model, double dt, int64_t steps) {
     moments[run + 1] = clock_seconds();
   }
   printf("\"copy\": %.6g, ", median_run(moments) / (double)steps);
-  free(pair[!latest].values);
-  return pair[latest];
+  free(spare);
+  return pair[0]; /* the copies have made both the latest */
 }
 
 static void time_treadle(treadle_context *context, const body *b, field model, step_run run, const field *expected,
