@@ -116,21 +116,32 @@ static treadle_status plan_steady(treadle_context *context, const treadle_heat_c
   return TREADLE_OK;
 }
 
+/* The explicit steps to take over `time`, where the case leaves them open. */
+static double open_steps(const body *b, double time, double stable_step, double stretch) {
+  double longest = SHARE_OF_STABLE * stable_step;
+  if (varies_in_time(b)) longest = fmin(longest, fmin(stretch, time) / STEPS_A_STRETCH);
+  double affordable = floor(fmin(AMPLE_STEPS, SPARE_SECONDS / (step_seconds(b) * (double)mesh_cells(&b->grid))));
+  return fmax(fmax(LEAST_STEPS, affordable), ceil(time / longest * (1 - 1e-12)));
+}
+
+static bool timed_run_wants_gpu(const treadle_context *context, const body *b, const heat_plan *plan, double steps) {
+  if (b->moving_source) return context->device == DEVICE_GPU; /* the host evaluates it for every step */
+  if (plan->method == PLAN_EXPLICIT) return gpu_pays(context, &b->grid, steps * step_seconds(b), LEAST_GPU_CELLS);
+  double seconds = steps > 0 ? steps * IMPLICIT_STEP_SECONDS : controlled_seconds(plan->tolerance);
+  return gpu_pays(context, &b->grid, seconds, LEAST_GPU_SOLVED_CELLS);
+}
+
 treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan *plan) {
   treadle_context *context = setup->context;
   const treadle_heat_case *problem = setup->problem;
   if (problem->steady) return plan_steady(context, problem, b, plan);
   *plan = (heat_plan){.stable_step = heat_stable_step(b, context->threads), .dt = problem->dt};
   if (problem->steps > 0 && problem->time > 0) plan->dt = problem->time / (double)problem->steps;
-  double stretch = INFINITY,
-         span = isnan(problem->time) ? (double)problem->steps * fmin(plan->dt, plan->stable_step) : problem->time;
-  if (isnan(problem->time) && !isnan(plan->dt)) span = (double)problem->steps * plan->dt;
+  double stretch = INFINITY, span = problem->time;
+  if (isnan(span)) span = (double)problem->steps * (isnan(plan->dt) ? plan->stable_step : plan->dt);
   bool is_known = true;
   if (isnan(problem->rtol) && isfinite(span)) TRY(forcing_shortest_stretch(context, b, span, &stretch, &is_known));
-  double longest =
-      fmin(SHARE_OF_STABLE * plan->stable_step, fmin(stretch, varies_in_time(b) ? span : INFINITY) / STEPS_A_STRETCH);
-  double affordable = floor(fmin(AMPLE_STEPS, SPARE_SECONDS / (step_seconds(b) * (double)mesh_cells(&b->grid))));
-  double steps = fmax(fmax(LEAST_STEPS, affordable), ceil(problem->time / longest * (1 - 1e-12)));
+  double steps = open_steps(b, problem->time, plan->stable_step, stretch);
   plan->method = choose_method(problem, b, is_known ? steps : INFINITY);
   bool is_coarsened = mesh_cells(&setup->grid) < mesh_cells(&setup->given); /* and its step only a suggestion */
   if (plan->method == PLAN_EXPLICIT && is_coarsened && plan->dt > plan->stable_step) plan->dt = plan->stable_step;
@@ -145,14 +156,7 @@ treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan 
   steps = plan->dt > 0 ? plan->end / plan->dt : 0;
   if (!(steps <= MOST_STEPS))
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the run would take %.3g steps, which is too many", steps);
-  if (b->moving_source) /* which the host evaluates for every step */
-    plan->wants_gpu = context->device == DEVICE_GPU;
-  else if (plan->method == PLAN_EXPLICIT)
-    plan->wants_gpu = gpu_pays(context, &b->grid, steps * step_seconds(b), LEAST_GPU_CELLS);
-  else
-    plan->wants_gpu =
-        gpu_pays(context, &b->grid, steps > 0 ? steps * IMPLICIT_STEP_SECONDS : controlled_seconds(plan->tolerance),
-                 LEAST_GPU_SOLVED_CELLS);
+  plan->wants_gpu = timed_run_wants_gpu(context, b, plan, steps);
   return TREADLE_OK;
 }
 

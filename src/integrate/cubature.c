@@ -82,17 +82,17 @@ static treadle_status check_rim(job *work, integrand *f, const region_rule *rule
   TRY(refine(work, f, rule, rim, 1, &rough, &outer));
   result->error += RIM_WEIGHT * (outer.mass + outer.error);
   if (result->error <= tolerance) return TREADLE_OK;
-  bool diverges = outer.verdict == TREADLE_CONVERGED && outer.mass > RIM_SHARE / (4 * dimensions) * result->mass;
-  result->verdict = diverges                             ? TREADLE_DIVERGENT
-                    : outer.verdict == TREADLE_CONVERGED ? TREADLE_UNRESOLVED
-                                                         : outer.verdict;
-  result->cause = diverges                             ? "the integral diverges: the integrand has not died away"
-                  : outer.verdict == TREADLE_CONVERGED ? "the integrand has not died away"
-                                                       : outer.cause;
-  for (int v = 0; v < dimensions; v++)
-    result->point[v] = outer.verdict == TREADLE_CONVERGED
-                           ? (v == face % dimensions ? box[face] : place_in(box[v], box[dimensions + v], 0))
-                           : outer.point[v];
+  if (outer.verdict == TREADLE_CONVERGED) {
+    bool diverges = outer.mass > RIM_SHARE / (4 * dimensions) * result->mass;
+    outer.verdict = diverges ? TREADLE_DIVERGENT : TREADLE_UNRESOLVED;
+    outer.cause =
+        diverges ? "the integral diverges: the integrand has not died away" : "the integrand has not died away";
+    for (int v = 0; v < dimensions; v++) outer.point[v] = place_in(box[v], box[dimensions + v], 0);
+    outer.point[face % dimensions] = box[face];
+  }
+  result->verdict = outer.verdict;
+  result->cause = outer.cause;
+  memcpy(result->point, outer.point, sizeof outer.point);
   return TREADLE_OK;
 }
 
