@@ -2,7 +2,7 @@
 #ifndef TREADLE_MODEL_H
 #define TREADLE_MODEL_H
 
-#include "treadle/context.h"
+#include "treadle/loss.h"
 
 #include <stdint.h>
 
@@ -10,6 +10,7 @@ typedef struct treadle_model treadle_model;
 
 /* LIBLINEAR's solver numbers. Each names an objective; the algorithm is Treadle's own. */
 typedef enum treadle_solver {
+  TREADLE_NO_SOLVER = -1, /* of a model that LIBLINEAR could not have trained */
   TREADLE_L2R_LR = 0,
   TREADLE_L2R_L2LOSS_SVC_DUAL = 1,
   TREADLE_L2R_L2LOSS_SVC = 2,
@@ -30,6 +31,8 @@ TREADLE_API treadle_status treadle_model_write(treadle_context *context, const t
 TREADLE_API void treadle_model_destroy(treadle_model *model);
 
 TREADLE_API treadle_solver treadle_model_solver(const treadle_model *model);
+TREADLE_API treadle_task treadle_model_task(const treadle_model *model);
+TREADLE_API treadle_loss treadle_model_loss(const treadle_model *model);
 TREADLE_API bool treadle_model_is_regression(const treadle_model *model);
 TREADLE_API bool treadle_model_has_probabilities(const treadle_model *model);
 

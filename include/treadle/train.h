@@ -12,6 +12,26 @@ typedef enum treadle_precision {
   TREADLE_PRECISION_DOUBLE = 1
 } treadle_precision;
 
+typedef enum treadle_method {
+  TREADLE_METHOD_AUTO = 0,        /* Newton for a smooth loss, and otherwise the bundle method */
+  TREADLE_METHOD_NEWTON = 1,      /* for smooth losses only */
+  TREADLE_METHOD_BUNDLE = 2,      /* cutting planes with a line search */
+  TREADLE_METHOD_PLAIN_BUNDLE = 3 /* and without one */
+} treadle_method;
+
+/* Where one fit stands after an iteration. A one-vs-rest model has a fit for each class. */
+typedef struct treadle_iteration {
+  size_t size;
+  int fit;            /* counted from 0, in the order of the model's labels */
+  int planes;         /* that the bundle holds; 0 under Newton */
+  int64_t iteration;  /* 0 before the first step */
+  double objective;   /* of the best weights so far */
+  double lower_bound; /* on the optimum */
+  double seconds;     /* since the solve began */
+} treadle_iteration;
+
+typedef void treadle_trace_function(void *data, const treadle_iteration *iteration);
+
 typedef struct treadle_class_weight {
   int label;
   double weight; /* multiplies the cost; weights given for the same label multiply */
@@ -19,35 +39,63 @@ typedef struct treadle_class_weight {
 
 typedef struct treadle_train_options {
   size_t size;
-  treadle_solver solver; /* -s: 0, 1, 2, 7, 11 or 12 */
+  treadle_solver solver; /* -s: 0, 1, 2, 3, 4, 7, 11, 12 or 13 */
   treadle_precision precision;
   double cost;      /* -c */
   double tube;      /* -p: regression errors up to this size cost nothing */
   double bias;      /* -B: the value of a constant feature; negative for none */
-  double gap;       /* stop at this relative duality gap */
+  double gap;       /* stop at this relative duality gap; 0 for 1e-4 under Newton and 1e-3 under the bundle method */
   double tolerance; /* -e; 0 for none. Solvers 0, 2 and 11 must then also meet LIBLINEAR's gradient rule; for the
                        others, a value below their default of 0.1 tightens the gap in proportion */
   const treadle_class_weight *class_weights; /* -wN */
   int64_t class_weight_count;
+
+  treadle_method method;
+  treadle_loss loss;     /* in the place of `solver` */
+  double loss_parameter; /* negative for the loss's default, which for a tube is `tube` */
+  double lambda;         /* 0 for none. In the place of `cost`, which is then 1 / (lambda rows) */
+
+  /* For the multiclass hinge: the cost of taking each class (a row) for each (a column), in rising order of label.
+   * NULL gives every mistake a cost of 1. */
+  const double *class_costs;
+  int64_t class_cost_rows;
+
+  const char *formula;             /* for TREADLE_LOSS_FORMULA: of the score f and the label y */
+  treadle_loss_function *callback; /* for TREADLE_LOSS_CALLBACK */
+  void *callback_data;
+  treadle_task task; /* for those two: classification, where y is +1 or -1, or regression. By default it is
+                        classification if the labels are +1 and -1 */
+
+  int64_t most_iterations; /* of one fit; 0 for 1,000 under Newton and 10,000 under the bundle method */
+  int64_t bundle_bytes;    /* the most memory that planes may take; 0 to let Treadle choose */
+  treadle_trace_function *trace;
+  void *trace_data;
 } treadle_train_options;
 
 #define TREADLE_TRAIN_OPTIONS_INIT                                                                                     \
-  { sizeof(treadle_train_options), TREADLE_L2R_L2LOSS_SVC_DUAL, TREADLE_PRECISION_MIXED, 1, 0.1, -1, 1e-4, 0, NULL, 0 }
+  {                                                                                                                    \
+    sizeof(treadle_train_options), TREADLE_L2R_L2LOSS_SVC_DUAL, TREADLE_PRECISION_MIXED, 1, 0.1, -1, 0, 0, NULL, 0,    \
+        TREADLE_METHOD_AUTO, TREADLE_LOSS_OF_SOLVER, -1, 0, NULL, 0, NULL, NULL, NULL, TREADLE_TASK_OF_LOSS, 0, 0,     \
+        NULL, NULL                                                                                                     \
+  }
 
 typedef struct treadle_train_report {
   size_t size;
   double objective;   /* summed over the classes of a one-vs-rest fit */
-  double gap;         /* (objective - lower bound) / objective */
+  double gap;         /* (objective - lower bound) / |objective| */
   bool converged;     /* false when the fit stopped short; a warning says why */
-  int64_t iterations; /* Newton steps of the class that took the most */
+  int64_t iterations; /* of the class that took the most */
   int64_t products;   /* passes over the data, counting Xw and X'r as one pair */
   double prepare_seconds;
   double solve_seconds;
-  char device[16]; /* where the fit ended: "cpu" or "gpu:N" */
+  char device[16];       /* where the fit ended: "cpu" or "gpu:N" */
+  double lower_bound;    /* on the optimum */
+  double cost;           /* as given, or as it follows from lambda */
+  treadle_method method; /* that was used */
 } treadle_train_report;
 
 #define TREADLE_TRAIN_REPORT_INIT                                                                                      \
-  { sizeof(treadle_train_report), 0, 0, false, 0, 0, 0, 0, "" }
+  { sizeof(treadle_train_report), 0, 0, false, 0, 0, 0, 0, "", 0, 0, TREADLE_METHOD_AUTO }
 
 /* Checks the options without any data, so that a mistake is found before a long read. */
 TREADLE_API treadle_status treadle_train_check(treadle_context *context, const treadle_train_options *options);

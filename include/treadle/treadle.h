@@ -7,6 +7,7 @@
 #include "treadle/devices.h"
 #include "treadle/heat.h"
 #include "treadle/integrate.h"
+#include "treadle/loss.h"
 #include "treadle/model.h"
 #include "treadle/predict.h"
 #include "treadle/samples.h"

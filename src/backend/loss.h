@@ -1,54 +1,104 @@
-/* The smooth losses, as functions of a row's score. Both back ends compile this. */
+/* The losses of one row, as functions of its score f, its label y and a parameter p. Both back ends compile this.
+ * To add one, give it a row of ROW_LOSSES, a number in treadle/loss.h, and its facts in data/losses.c. */
 #ifndef TREADLE_BACKEND_LOSS_H
 #define TREADLE_BACKEND_LOSS_H
 
 #include "base/integers.h"
+#include "treadle/loss.h"
 
 #include <math.h>
+#include <stdbool.h>
 
-typedef enum { LOSS_LOGISTIC, LOSS_SQUARED_HINGE, LOSS_SQUARED_TUBE } loss_kind;
-
-/* What one column of weights is asked to fit. */
-typedef struct {
-  double positive_label; /* rows with this label are its class; all others are negative */
-  double positive_cost;
-  double negative_cost; /* in regression, the cost of every row */
-  double tube;
-} loss_target;
-
+/* At a kink, the slope is that of either side. A score of NaN gives a value of NaN. */
 typedef struct {
   double value, slope, curvature;
 } loss_point;
 
-/* log(1 + exp(-margin)), through exp(-|margin|), which cannot overflow. */
-PORTABLE loss_point logistic_loss(double margin) {
-  double small = exp(-fabs(margin)), sum = 1 + small, inverse = 1 / sum;
+PORTABLE loss_point loss_of(double value, double slope, double curvature) {
+  loss_point at = {value, slope, curvature};
+  return at;
+}
+
+/* The shapes that losses are made of, as functions of an excess v. */
+
+PORTABLE loss_point ramp(double v) { return loss_of(v <= 0 ? 0 : v, v <= 0 ? 0 : 1, 0); }
+
+PORTABLE loss_point squared_ramp(double v) {
+  double counted = v <= 0 ? 0 : v;
+  return loss_of(counted * counted, 2 * counted, v < 0 ? 0 : 2);
+}
+
+/* v^2 / 2 from 0 to `bend`, and straight on both sides. */
+PORTABLE loss_point rounded_ramp(double v, double bend) {
+  double slope = v <= 0 ? 0 : v > bend ? bend : v;
+  return loss_of(slope * (v - slope / 2), slope, v < 0 || v > bend ? 0 : 1);
+}
+
+/* log(1 + exp(v)), through exp(-|v|), which cannot overflow. */
+PORTABLE loss_point soft_ramp(double v) {
+  double small = exp(-fabs(v)), sum = 1 + small, inverse = 1 / sum;
   double rounded_off = small - (sum - 1); /* makes log() a log1p(), which older vector libraries lack */
-  loss_point point = {(margin < 0 ? -margin : 0) + log(sum) + rounded_off * inverse,
-                      -(margin < 0 ? 1 : small) * inverse, small * inverse * inverse};
-  return point;
+  return loss_of((v > 0 ? v : 0) + log(sum) + rounded_off * inverse, (v > 0 ? 1 : small) * inverse,
+                 small * inverse * inverse);
 }
 
-/* max(0, excess)^2 */
-PORTABLE loss_point squared_excess(double excess) {
-  double counted = excess <= 0 ? 0 : excess; /* in this order, NaN stays NaN */
-  loss_point point = {counted * counted, 2 * counted, excess < 0 ? 0.0 : 2.0};
-  return point;
+/* exp(v) - tilt v. Where it overflows, the solvers take a shorter step. */
+PORTABLE loss_point exponential(double v, double tilt) {
+  double power = exp(v);
+  return loss_of(power - tilt * v, power - tilt, power);
 }
 
-/* The chain rule, for a loss whose argument moves with the score in the direction `sign`. */
-PORTABLE loss_point weighted(loss_point point, double cost, double sign) {
-  loss_point scaled = {cost * point.value, cost * sign * point.slope, cost * point.curvature};
-  return scaled;
+/* The chain rule, for a shape that is scaled by `weight` and whose excess moves with the score in the direction `sign`.
+ */
+PORTABLE loss_point weighted(loss_point shape, double weight, double sign) {
+  return loss_of(weight * shape.value, weight * sign * shape.slope, weight * shape.curvature);
 }
 
-PORTABLE loss_point loss_at(loss_kind kind, loss_target target, double label, double score) {
-  if (kind == LOSS_SQUARED_TUBE)
-    return weighted(squared_excess(fabs(score - label) - target.tube), target.negative_cost, score < label ? -1 : 1);
-  double sign = label == target.positive_label ? 1 : -1;
-  double cost = label == target.positive_label ? target.positive_cost : target.negative_cost;
-  if (kind == LOSS_LOGISTIC) return weighted(logistic_loss(sign * score), cost, sign);
-  return weighted(squared_excess(1 - sign * score), cost, -sign);
+PORTABLE loss_point of_margin(loss_point shape, double y) { return weighted(shape, 1, -y); }
+PORTABLE loss_point of_error(loss_point shape, double f, double y) { return weighted(shape, 1, f < y ? -1 : 1); }
+
+/* clang-format off */
+#define ROW_LOSSES(LOSS)                                                                               \
+  LOSS(HINGE,                       of_margin(ramp(1 - y * f), y))                                     \
+  LOSS(SQUARED_HINGE,               of_margin(squared_ramp(1 - y * f), y))                             \
+  LOSS(HUBER_HINGE,                 weighted(rounded_ramp(1 - y * f + p, 2 * p), 0.5 / p, -y))         \
+  LOSS(LOGISTIC,                    of_margin(soft_ramp(-y * f), y))                                   \
+  LOSS(EXPONENTIAL,                 of_margin(exponential(-y * f, 0), y))                              \
+  LOSS(NOVELTY,                     of_margin(ramp(p - f), 1))                                         \
+  LOSS(SQUARED,                     loss_of((f - y) * (f - y), 2 * (f - y), 2))                        \
+  LOSS(ABSOLUTE,                    of_error(ramp(fabs(f - y)), f, y))                                 \
+  LOSS(EPSILON_INSENSITIVE,         of_error(ramp(fabs(f - y) - p), f, y))                             \
+  LOSS(SQUARED_EPSILON_INSENSITIVE, of_error(squared_ramp(fabs(f - y) - p), f, y))                     \
+  LOSS(QUANTILE,                    weighted(ramp(fabs(f - y)), f < y ? p : 1 - p, f < y ? -1 : 1))    \
+  LOSS(HUBER,                       of_error(rounded_ramp(fabs(f - y), p), f, y))                      \
+  LOSS(POISSON,                     exponential(f, y))
+/* clang-format on */
+
+PORTABLE loss_point loss_at(treadle_loss loss, double f, double y, double p) {
+  switch (loss) {
+#define LOSS_CASE(name, expression)                                                                                    \
+  case TREADLE_LOSS_##name: return expression;
+    ROW_LOSSES(LOSS_CASE)
+#undef LOSS_CASE
+  default: return loss_of(0, 0, 0);
+  }
+}
+
+/* What one column of weights is asked to fit. */
+typedef struct {
+  bool classifies;       /* a row's y is then +1 or -1, and otherwise its label */
+  double positive_label; /* rows with this label are its class; all others are negative */
+  double positive_cost;
+  double negative_cost; /* the same as the other, unless it classifies */
+  double parameter;
+} loss_target;
+
+PORTABLE double target_y(loss_target target, double label) {
+  return !target.classifies ? label : label == target.positive_label ? 1 : -1;
+}
+
+PORTABLE double target_cost(loss_target target, double label) {
+  return label == target.positive_label ? target.positive_cost : target.negative_cost;
 }
 
 #endif

@@ -3,21 +3,26 @@
  *
  *   SWEEP_FUNCTION sweep_sums sweep_loop(kind, loss, type, const sweep_column *column, int64_t first, int64_t last) */
 
-SWEEP_FUNCTION sweep_sums sweep_with_loss(sweep_kind kind, loss_kind loss, number_type type, const sweep_column *column,
-                                          int64_t first, int64_t last) {
+SWEEP_FUNCTION sweep_sums sweep_with_loss(sweep_kind kind, treadle_loss loss, number_type type,
+                                          const sweep_column *column, int64_t first, int64_t last) {
   switch (loss) {
-  case LOSS_LOGISTIC: return sweep_loop(kind, LOSS_LOGISTIC, type, column, first, last);
-  case LOSS_SQUARED_HINGE: return sweep_loop(kind, LOSS_SQUARED_HINGE, type, column, first, last);
-  case LOSS_SQUARED_TUBE: return sweep_loop(kind, LOSS_SQUARED_TUBE, type, column, first, last);
+#define LOSS_CASE(name, ...)                                                                                           \
+  case TREADLE_LOSS_##name: return sweep_loop(kind, TREADLE_LOSS_##name, type, column, first, last);
+    ROW_LOSSES(LOSS_CASE)
+#undef LOSS_CASE
+  default: return terms(0, 0, 0);
   }
-  return terms(0, 0, 0);
 }
 
-SWEEP_FUNCTION sweep_sums sweep_with_kind(sweep_kind kind, loss_kind loss, number_type type, const sweep_column *column,
-                                          int64_t first, int64_t last) {
+SWEEP_FUNCTION sweep_sums sweep_with_kind(sweep_kind kind, treadle_loss loss, number_type type,
+                                          const sweep_column *column, int64_t first, int64_t last) {
   switch (kind) {
   case SWEEP_LOSS: return sweep_with_loss(SWEEP_LOSS, loss, type, column, first, last);
   case SWEEP_ALONG_LINE: return sweep_with_loss(SWEEP_ALONG_LINE, loss, type, column, first, last);
+  case SWEEP_TANGENT: return sweep_with_loss(SWEEP_TANGENT, loss, type, column, first, last);
+  case SWEEP_CLASS_TANGENT: return sweep_loop(SWEEP_CLASS_TANGENT, loss, type, column, first, last);
+  case SWEEP_ADVANCE_SCORES: return sweep_loop(SWEEP_ADVANCE_SCORES, loss, type, column, first, last);
+  case SWEEP_ADVANCE_WEIGHTS: return sweep_loop(SWEEP_ADVANCE_WEIGHTS, loss, type, column, first, last);
   case SWEEP_MOVE_SCORES: return sweep_loop(SWEEP_MOVE_SCORES, loss, type, column, first, last);
   case SWEEP_GRADIENT: return sweep_loop(SWEEP_GRADIENT, loss, type, column, first, last);
   case SWEEP_CG_START: return sweep_loop(SWEEP_CG_START, loss, type, column, first, last);

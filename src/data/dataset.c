@@ -65,3 +65,8 @@ void treadle_dataset_destroy(treadle_dataset *dataset) {
 int64_t treadle_dataset_rows(const treadle_dataset *dataset) { return dataset->rows; }
 int64_t treadle_dataset_columns(const treadle_dataset *dataset) { return dataset->columns; }
 int64_t treadle_dataset_entries(const treadle_dataset *dataset) { return dataset->entries; }
+
+int64_t dataset_line(const treadle_dataset *data, int64_t row) {
+  (void)data;
+  return row + 1;
+}

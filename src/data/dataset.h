@@ -18,6 +18,7 @@ typedef struct {
   const int32_t *column; /* rising within a row */
   const double *value;   /* finite; NULL when all of this block's are 1 */
   const double *label;   /* finite */
+  const int64_t *group;  /* each row's qid; NULL when the set has none */
 } row_block;
 
 /* A number, and where it came from: a line of the file or, for data given in memory, a row counted from 1. */
@@ -48,6 +49,9 @@ struct treadle_dataset {
 };
 
 static inline int64_t block_entries(const row_block *block) { return block->start[block->rows]; }
+
+/* The line of the file that holds a row or, for data given in memory, the row counted from 1. */
+int64_t dataset_line(const treadle_dataset *data, int64_t row);
 
 /* A data set without rows, for a reader to fill. `name` is copied, and may be NULL. */
 treadle_status dataset_create(treadle_context *context, const char *name, treadle_dataset **dataset);

@@ -40,7 +40,7 @@ static int64_t cut_into_parts(const row_block *all, csr_part *parts) {
   int64_t count = 0;
   for (int64_t first = 0, end = 1; end <= all->rows; end++) {
     if (end < all->rows && end - first + all->start[end] - all->start[first] < BLOCK_ITEMS) continue;
-    row_block block = {first, 0, end - first, all->start + first, all->column, all->value, all->label + first};
+    row_block block = {first, 0, end - first, all->start + first, all->column, all->value, all->label + first, NULL};
     if (parts) parts[count] = (csr_part){.block = block, .survey = EMPTY_SURVEY};
     count++;
     first = end;

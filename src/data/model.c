@@ -2,22 +2,26 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "data/losses.h"
 #include "data/solvers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-treadle_status model_create(treadle_context *context, treadle_solver solver, int classes, int64_t features, double bias,
+model_kind model_kind_of_solver(treadle_solver solver) {
+  treadle_loss loss = solver_numbered(solver)->loss;
+  return (model_kind){solver, loss_numbered(loss)->task, loss, 0};
+}
+
+treadle_status model_create(treadle_context *context, model_kind kind, int classes, int64_t features, double bias,
                             treadle_model **model) {
   *model = NULL;
-  const solver_facts *facts = solver_numbered(solver);
-  if (!facts) return FAIL(context, TREADLE_ERROR_ARGUMENT, "unknown solver %d", (int)solver);
   treadle_model *made = allocate(1, sizeof *made);
   if (!made) return OUT_OF_MEMORY(context);
 
-  bool labelled = facts->task == TASK_CLASSIFICATION;
-  *made = (treadle_model){.solver = solver, .classes = labelled ? classes : 2, .features = features, .bias = bias};
-  made->columns = model_columns_for(solver, made->classes);
+  bool labelled = kind.task == TREADLE_TASK_CLASSIFICATION;
+  *made = (treadle_model){.kind = kind, .classes = labelled ? classes : 2, .features = features, .bias = bias};
+  made->columns = model_columns_for(kind.loss, made->classes);
   made->weights = allocate_zeroed(model_rows(made) * made->columns, sizeof *made->weights);
   if (labelled) made->labels = allocate_zeroed(classes, sizeof *made->labels);
   if (!made->weights || (labelled && !made->labels)) {
@@ -38,15 +42,13 @@ void treadle_model_destroy(treadle_model *model) {
   free(model);
 }
 
-bool treadle_model_is_regression(const treadle_model *model) {
-  return solver_numbered(model->solver)->task == TASK_REGRESSION;
-}
+bool treadle_model_is_regression(const treadle_model *model) { return model->kind.task == TREADLE_TASK_REGRESSION; }
 
-bool treadle_model_has_probabilities(const treadle_model *model) {
-  return solver_numbered(model->solver)->has_probabilities;
-}
+bool treadle_model_has_probabilities(const treadle_model *model) { return model->kind.loss == TREADLE_LOSS_LOGISTIC; }
 
-treadle_solver treadle_model_solver(const treadle_model *model) { return model->solver; }
+treadle_solver treadle_model_solver(const treadle_model *model) { return model->kind.solver; }
+treadle_task treadle_model_task(const treadle_model *model) { return model->kind.task; }
+treadle_loss treadle_model_loss(const treadle_model *model) { return model->kind.loss; }
 int treadle_model_classes(const treadle_model *model) { return model->classes; }
 const int *treadle_model_labels(const treadle_model *model) { return model->labels; }
 int64_t treadle_model_features(const treadle_model *model) { return model->features; }

@@ -4,25 +4,36 @@
 
 #include "treadle/model.h"
 
+/* What a model was trained for. */
+typedef struct {
+  treadle_solver solver; /* TREADLE_NO_SOLVER if LIBLINEAR could not have trained it */
+  treadle_task task;
+  treadle_loss loss;
+  double loss_parameter; /* 0 if the loss has none; it is not stored with a model of LIBLINEAR's */
+} model_kind;
+
 struct treadle_model {
-  treadle_solver solver;
+  model_kind kind;
   int classes;
-  int *labels; /* NULL for regression and one-class models */
+  int *labels; /* NULL unless it classifies */
   int columns; /* 1 for two classes, except under Crammer-Singer; else one for each class */
   int64_t features;
   double bias;
-  double rho;      /* a one-class model's threshold */
+  double rho;      /* the threshold of a one-class or ROC-area model, which its scores have taken off */
   double *weights; /* model_rows() rows of `columns` */
 };
 
 static inline int64_t model_rows(const treadle_model *model) { return model->features + (model->bias >= 0); }
 
-static inline int model_columns_for(treadle_solver solver, int classes) {
-  return classes == 2 && solver != TREADLE_MCSVM_CS ? 1 : classes;
+static inline int model_columns_for(treadle_loss loss, int classes) {
+  return classes == 2 && loss != TREADLE_LOSS_MULTICLASS_HINGE ? 1 : classes;
 }
 
-/* A model with zero weights and, if its solver has labels, room for them. Without labels it has 2 classes. */
-treadle_status model_create(treadle_context *context, treadle_solver solver, int classes, int64_t features, double bias,
+/* The solver must be one of LIBLINEAR's. */
+model_kind model_kind_of_solver(treadle_solver solver);
+
+/* A model with zero weights and, if it classifies, room for labels. Without labels it has 2 classes. */
+treadle_status model_create(treadle_context *context, model_kind kind, int classes, int64_t features, double bias,
                             treadle_model **model);
 
 #endif

@@ -6,13 +6,10 @@
 
 #include <stddef.h>
 
-typedef enum { TASK_CLASSIFICATION, TASK_REGRESSION, TASK_ONE_CLASS } solver_task;
-
 typedef struct {
   const char *name; /* in a model file */
   treadle_solver number;
-  solver_task task;
-  bool has_probabilities;
+  treadle_loss loss; /* the nearest to its own, for the one-class solver */
 } solver_facts;
 
 /* Both give NULL for a solver that LIBLINEAR does not have. */

@@ -97,8 +97,9 @@ static treadle_status read_line(model_header *header) {
 static treadle_status check_keys(model_header *header) {
   if (!header->solver) return REFUSE(header, "%s is missing before the weights", KEY_NAMES[KEY_SOLVER]);
   for (header_key key = KEY_CLASSES; key < KEY_WEIGHTS; key++) {
-    bool wanted = (key != KEY_LABELS || header->solver->task == TASK_CLASSIFICATION) &&
-                  (key != KEY_RHO || header->solver->task == TASK_ONE_CLASS);
+    bool wanted =
+        (key != KEY_LABELS || model_kind_of_solver(header->solver->number).task == TREADLE_TASK_CLASSIFICATION) &&
+        (key != KEY_RHO || model_kind_of_solver(header->solver->number).task == TREADLE_TASK_ONE_CLASS);
     if (wanted && !header->line_of[key]) return REFUSE(header, "%s is missing before the weights", KEY_NAMES[key]);
     if (!wanted && header->line_of[key])
       return REFUSE_AT(header, header->line_of[key], "%s has no place in a model of %s", KEY_NAMES[key],
@@ -120,7 +121,7 @@ static treadle_status check_classes(model_header *header) {
 /* A damaged size must not be reported as a lack of memory. A file that is short by less is refused where it ends. */
 static treadle_status check_size(model_header *header) {
   enum { HARMLESS_WEIGHTS = 1 << 20 };
-  int64_t weights = (int64_t)header->features * model_columns_for(header->solver->number, (int)header->classes);
+  int64_t weights = (int64_t)header->features * model_columns_for(header->solver->loss, (int)header->classes);
   int64_t bytes = input_remaining(header->input);
   if (bytes < 0 || weights <= bytes + HARMLESS_WEIGHTS) return TREADLE_OK;
   return REFUSE_AT(header, header->line_of[KEY_FEATURES],
@@ -150,8 +151,8 @@ static treadle_status read_header(model_header *header, treadle_model **model) {
   TRY(check_keys(header));
   TRY(check_classes(header));
   TRY(check_size(header));
-  TRY(model_create(header->input->context, header->solver->number, (int)header->classes, (int64_t)header->features,
-                   header->bias, model));
+  TRY(model_create(header->input->context, model_kind_of_solver(header->solver->number), (int)header->classes,
+                   (int64_t)header->features, header->bias, model));
   (*model)->rho = header->rho;
   return move_labels(header, *model);
 }

@@ -42,13 +42,14 @@ bool append_labels(buffer *text, const char *key, const treadle_model *model) {
 }
 
 static treadle_status write_header(const treadle_model *model, output_file *output) {
-  const solver_facts *solver = solver_numbered(model->solver);
+  const solver_facts *solver = solver_numbered(model->kind.solver);
   buffer text = {0};
   bool fits =
       append_text(&text, "solver_type ") && append_text(&text, solver->name) &&
       append_item(&text, "\nnr_class ", model->classes) && (!model->labels || append_labels(&text, "\nlabel", model)) &&
       append_item(&text, "\nnr_feature ", (double)model->features) && append_item(&text, "\nbias ", model->bias) &&
-      (solver->task != TASK_ONE_CLASS || append_item(&text, "\nrho ", model->rho)) && append_text(&text, "\nw\n");
+      (model->kind.task != TREADLE_TASK_ONE_CLASS || append_item(&text, "\nrho ", model->rho)) &&
+      append_text(&text, "\nw\n");
   treadle_status status = fits ? output_write(output, text.bytes, text.length) : OUT_OF_MEMORY(output->context);
   buffer_release(&text);
   return status;

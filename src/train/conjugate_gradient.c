@@ -23,17 +23,17 @@ static treadle_status run_with_ratio(const objective *f, sweep job, sums_slot nu
 }
 
 static treadle_status start(objective *f, const column_set *columns, sweep_sums first[MOST_WIDTH]) {
-  const newton_vectors *v = &f->vector;
+  const sweep_vectors *v = &f->vector;
   TRY(matrix_multiply(f->x, &(product){PRODUCT_DIAGONAL, *columns, .in = v->curvature, .out = v->preconditioner}));
   sweep job = objective_sweep(f, SWEEP_CG_START, columns, SUMS_EVEN);
-  for (int c = 0; c < f->width; c++) job.factor[c] = f->loss == LOSS_LOGISTIC ? LOGISTIC_SHARE : HINGE_SHARE;
+  for (int c = 0; c < f->width; c++) job.factor[c] = f->loss == TREADLE_LOSS_LOGISTIC ? LOGISTIC_SHARE : HINGE_SHARE;
   TRY(objective_run(f, &job));
   return objective_read(f, SUMS_EVEN, first);
 }
 
 /* Moves along the direction. The new residual's squares, preconditioned and plain, go to the slot `next`. */
 static treadle_status advance(objective *f, const column_set *columns, sums_slot last, sums_slot next) {
-  const newton_vectors *v = &f->vector;
+  const sweep_vectors *v = &f->vector;
   TRY(matrix_multiply(f->x, &(product){PRODUCT_NORMAL, *columns, v->direction, v->curvature, v->product}));
   placement_count_pair(f->place, columns->count);
   sweep curvature = objective_sweep(f, SWEEP_CG_CURVATURE, columns, SUMS_OTHER);

@@ -39,7 +39,7 @@ static treadle_status run_at_lengths(const objective *f, sweep job, const line *
 
 /* Forms the trial weights and scores. A step that is not finite or does not lead downhill is left out. */
 static treadle_status open_lines(objective *f, const column_set *columns, line *lines, column_set *downhill) {
-  const newton_vectors *v = &f->vector;
+  const sweep_vectors *v = &f->vector;
   sweep trial = objective_sweep(f, SWEEP_TRIAL, columns, SUMS_OTHER);
   sweep_sums dots[MOST_WIDTH];
   TRY(objective_run(f, &trial));

@@ -5,7 +5,7 @@
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 treadle_status objective_set_precision(objective *f, number_type type) {
-  newton_vectors *v = &f->vector;
+  sweep_vectors *v = &f->vector;
   int64_t rows = f->x->rows, columns = f->x->columns;
   const vectors_request working[] = {{&v->curvature, rows, f->width},    {&v->preconditioner, columns, f->width},
                                      {&v->step, columns, f->width},      {&v->residual, columns, f->width},
@@ -17,7 +17,7 @@ treadle_status objective_set_precision(objective *f, number_type type) {
 treadle_status objective_create(const train_problem *problem, int first, int width, matrix *x, placement *place,
                                 objective *f) {
   *f = (objective){.x = x, .place = place, .loss = problem->loss, .width = width, .fit = problem->fits + first};
-  newton_vectors *v = &f->vector;
+  sweep_vectors *v = &f->vector;
   vectors sums;
   const vectors_request exact[] = {
       {&v->label, x->rows, 1},           {&v->score, x->rows, width},
@@ -39,6 +39,7 @@ void objective_release(objective *f) {
 sweep objective_sweep(const objective *f, sweep_kind kind, const column_set *columns, sums_slot slot) {
   sweep job = {.kind = kind,
                .loss = f->loss,
+               .fading = f->loss == TREADLE_LOSS_LOGISTIC ? 0 : FADING_CURVATURE,
                .length = kind < SWEEP_GRADIENT ? f->x->rows : f->x->columns,
                .columns = *columns,
                .vector = f->vector,
@@ -61,7 +62,7 @@ treadle_status objective_score(objective *f, const column_set *columns) {
 }
 
 treadle_status objective_evaluate(objective *f, const column_set *columns) {
-  const newton_vectors *v = &f->vector;
+  const sweep_vectors *v = &f->vector;
   sweep losses = objective_sweep(f, SWEEP_LOSS, columns, SUMS_EVEN);
   sweep gradient = objective_sweep(f, SWEEP_GRADIENT, columns, SUMS_ODD);
   TRY(objective_run(f, &losses));

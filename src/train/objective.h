@@ -12,10 +12,10 @@ typedef enum { SUMS_EVEN, SUMS_ODD, SUMS_OTHER, SUMS_NONE } sums_slot;
 typedef struct {
   matrix *x;
   placement *place;
-  loss_kind loss;
+  treadle_loss loss;
   int width;
   column_fit *fit; /* `width` of the problem's */
-  newton_vectors vector;
+  sweep_vectors vector;
   sweep_sums *sums; /* MOST_WIDTH for each slot, in the back end's memory */
   void *exact_memory, *working_memory;
   double progress; /* of the whole job, for the callback */

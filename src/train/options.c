@@ -26,6 +26,7 @@ treadle_status train_options_take(treadle_context *context, const treadle_train_
                                   treadle_train_options *options) {
   *options = (treadle_train_options)TREADLE_TRAIN_OPTIONS_INIT;
   copy_versioned(options, given);
+  if (options->gap == 0) options->gap = 1e-4;
   TRY(check_solver(context, options->solver));
   TRY(require(context, options->cost > 0, "the cost (-c)", options->cost, "above 0"));
   TRY(require(context, options->tube >= 0, "the tube (-p)", options->tube, "0 or more"));

@@ -153,7 +153,7 @@ treadle_status treadle_predict_file(treadle_context *context, const treadle_mode
   if (chosen.probabilities && !treadle_model_has_probabilities(model))
     return FAIL(context, TREADLE_ERROR_ARGUMENT,
                 "only logistic regression (-s 0, 6 or 7) gives probabilities, and this model is %s (-s %d)",
-                solver_numbered(model->solver)->name, (int)model->solver);
+                solver_numbered(model->kind.solver)->name, (int)model->kind.solver);
 
   predictor job = {.context = context, .model = model, .probabilities = chosen.probabilities};
   treadle_status status = input_open(context, data_path, &job.input);

@@ -37,7 +37,7 @@ static int first_largest(const double *scores, int count) {
 }
 
 double predict_from_sums(const treadle_model *model, double *scores) {
-  if (model->solver == TREADLE_ONECLASS_SVM) {
+  if (model->kind.solver == TREADLE_ONECLASS_SVM) {
     scores[0] -= model->rho;
     return scores[0] > 0 ? 1 : -1;
   }

@@ -21,12 +21,6 @@ typedef struct {
   int count, room;
 } class_list;
 
-static loss_kind loss_of(treadle_solver solver) {
-  if (solver == TREADLE_L2R_LR || solver == TREADLE_L2R_LR_DUAL) return LOSS_LOGISTIC;
-  if (solver == TREADLE_L2R_L2LOSS_SVC || solver == TREADLE_L2R_L2LOSS_SVC_DUAL) return LOSS_SQUARED_HINGE;
-  return LOSS_SQUARED_TUBE;
-}
-
 static bool is_dual(treadle_solver solver) {
   return solver == TREADLE_L2R_LR_DUAL || solver == TREADLE_L2R_L2LOSS_SVC_DUAL ||
          solver == TREADLE_L2R_L2LOSS_SVR_DUAL;
@@ -38,14 +32,14 @@ static treadle_status refuse_number(treadle_context *context, const treadle_data
               data->name ? ": line" : "row", number.line, noun, number.value, cause);
 }
 
-static treadle_status check_numbers(treadle_context *context, const treadle_dataset *data, loss_kind loss) {
+static treadle_status check_numbers(treadle_context *context, const treadle_dataset *data, treadle_loss loss) {
   const char *too_large = "is too large to train on; scale the data";
   const number_survey *survey = &data->survey;
   if (fabs(survey->largest_value.value) > LARGEST_TRAINABLE)
     return refuse_number(context, data, survey->largest_value, "value", too_large);
-  if (loss == LOSS_SQUARED_TUBE && fabs(survey->largest_label.value) > LARGEST_TRAINABLE)
+  if (loss == TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE && fabs(survey->largest_label.value) > LARGEST_TRAINABLE)
     return refuse_number(context, data, survey->largest_label, "label", too_large);
-  if (loss != LOSS_SQUARED_TUBE && survey->non_class_label.line)
+  if (loss != TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE && survey->non_class_label.line)
     return refuse_number(context, data, survey->non_class_label, "label",
                          "is not a class, which is a whole number of at most 32 bits; for regression use -s 11");
   return TREADLE_OK;
@@ -114,7 +108,8 @@ static column_fit start_fit(const treadle_train_options *options, loss_target ta
 
 static treadle_status create_model(treadle_context *context, train_problem *problem, int classes) {
   const treadle_train_options *options = &problem->options;
-  TRY(model_create(context, options->solver, classes, problem->data->columns, options->bias, &problem->model));
+  TRY(model_create(context, model_kind_of_solver(options->solver), classes, problem->data->columns, options->bias,
+                   &problem->model));
   problem->fits = allocate(problem->model->columns, sizeof *problem->fits);
   return problem->fits ? TREADLE_OK : OUT_OF_MEMORY(context);
 }
@@ -128,8 +123,8 @@ static treadle_status pose_classification(treadle_context *context, train_proble
   int64_t rows = problem->data->rows;
   for (int k = 0; k < classes->count; k++) problem->model->labels[k] = record[k].label;
   for (int k = 0; k < classes->count && k < problem->model->columns; k++) {
-    loss_target target = {record[k].label, record[k].cost, classes->count == 2 ? record[1].cost : problem->options.cost,
-                          0};
+    loss_target target = {true, record[k].label, record[k].cost,
+                          classes->count == 2 ? record[1].cost : problem->options.cost, 0};
     int64_t smaller = greatest(1, least(record[k].rows, rows - record[k].rows));
     problem->fits[k] = start_fit(&problem->options, target, (double)smaller / (double)rows);
   }
@@ -139,7 +134,7 @@ static treadle_status pose_classification(treadle_context *context, train_proble
 static treadle_status pose_regression(treadle_context *context, train_problem *problem) {
   const treadle_train_options *options = &problem->options;
   TRY(create_model(context, problem, 2));
-  problem->fits[0] = start_fit(options, (loss_target){0, options->cost, options->cost, options->tube}, 1);
+  problem->fits[0] = start_fit(options, (loss_target){false, 0, options->cost, options->cost, options->tube}, 1);
   return TREADLE_OK;
 }
 
@@ -147,7 +142,7 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
                               const treadle_train_options *options, train_problem *problem) {
   *problem = (train_problem){.data = data};
   TRY(train_options_take(context, options, &problem->options));
-  problem->loss = loss_of(problem->options.solver);
+  problem->loss = model_kind_of_solver(problem->options.solver).loss;
   TRY(check_numbers(context, data, problem->loss));
 
   problem->labels = allocate(data->rows, sizeof *problem->labels);
@@ -155,7 +150,7 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
   for (const row_block *block = data->blocks; block < data->blocks + data->block_count; block++)
     memcpy(problem->labels + block->first_row, block->label, (size_t)block->rows * sizeof *block->label);
 
-  if (problem->loss == LOSS_SQUARED_TUBE) return pose_regression(context, problem);
+  if (problem->loss == TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE) return pose_regression(context, problem);
   class_list classes = {0};
   treadle_status status = pose_classification(context, problem, &classes);
   free(classes.record);

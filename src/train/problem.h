@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
   const treadle_dataset *data;
   treadle_train_options options;
-  loss_kind loss;
+  treadle_loss loss;
   double *labels;       /* of all the rows */
   treadle_model *model; /* holds the weights of every column that is not on a back end */
   column_fit *fits;     /* model->columns of them */

@@ -25,7 +25,7 @@ static void exchange(const weight_map *map, int first, const objective *f, doubl
 }
 
 treadle_status weights_load(const weight_map *map, int first, objective *f) {
-  const newton_vectors *v = &f->vector;
+  const sweep_vectors *v = &f->vector;
   int64_t numbers = v->weight.stride * f->width;
   double *image = allocate_zeroed(numbers, sizeof *image);
   if (!image) return OUT_OF_MEMORY(f->place->context);

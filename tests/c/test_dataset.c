@@ -26,7 +26,7 @@ static void fill(void) {
 static treadle_dataset *copy(const double *values) {
   treadle_dataset *dataset = NULL;
   CHECK_OK(context, treadle_dataset_from_csr(context, ROWS, COLUMNS, start, column, values, label, &dataset));
-  check_dataset_holds(dataset, &(row_block){0, 0, ROWS, start, column, values, label});
+  check_dataset_holds(dataset, &(row_block){0, 0, ROWS, start, column, values, label, NULL});
   CHECK_EQUAL(treadle_dataset_columns(dataset), COLUMNS);
   return dataset;
 }

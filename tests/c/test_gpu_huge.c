@@ -24,7 +24,7 @@ static treadle_dataset repeated_set(void) {
     column[start[i + 1] - 1] = COLUMNS - 1 - i;
   }
   for (int b = 0; b < BLOCKS; b++)
-    blocks[b] = (row_block){(int64_t)b * BLOCK_ROWS, b * BLOCK_ENTRIES, BLOCK_ROWS, start, column, NULL, by_row};
+    blocks[b] = (row_block){(int64_t)b * BLOCK_ROWS, b * BLOCK_ENTRIES, BLOCK_ROWS, start, column, NULL, by_row, NULL};
   return (treadle_dataset){.rows = ROWS,
                            .columns = COLUMNS,
                            .entries = BLOCKS * BLOCK_ENTRIES,

@@ -101,7 +101,7 @@ static void makes_the_same_blocks_from_files_and_pipes(void) {
   CHECK(file);
   for (int row = 0; row < RANDOM_ROWS; row++) write_random_row(file, &state, row, &rows);
   CHECK(ftell(file) > SEEKABLE_BYTES && fclose(file) == 0);
-  const row_block expected = {0, 0, RANDOM_ROWS, rows.start, rows.column, rows.value, rows.label};
+  const row_block expected = {0, 0, RANDOM_ROWS, rows.start, rows.column, rows.value, rows.label, NULL};
   char *text = read_text("data");
   for (int64_t piece_bytes = 13; piece_bytes < 1 << 20; piece_bytes *= 3) {
     CHECK_OK(context, treadle_context_set_threads(context, 1));

@@ -14,7 +14,7 @@ double log(double) __attribute__((simd("notinbranch")));
 
 #define SWEEP_FUNCTION PORTABLE
 
-SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, loss_kind loss, number_type type, const sweep_column *column,
+SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_type type, const sweep_column *column,
                                      int64_t first, int64_t last) {
   double first_sum = 0, second_sum = 0, third_sum = 0;
 #pragma omp simd reduction(+ : first_sum, second_sum, third_sum)

@@ -4,7 +4,7 @@
 
 #define SWEEP_FUNCTION static __device__ __forceinline__
 
-SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, loss_kind loss, number_type type, const sweep_column *column,
+SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_type type, const sweep_column *column,
                                      int64_t first, int64_t last) {
   sweep_sums sums = {};
   for (int64_t i = first; i < last; i += gridDim.x * BLOCK)
