@@ -22,6 +22,7 @@ from suite import table, treadle
 from suite.cases import FailureError, Result, progress, run_case
 from suite.sections import (
     auto,
+    bundle,
     classic_rod,
     command,
     cpu,
@@ -47,6 +48,7 @@ SECTIONS = {
     "cpu": cpu,
     "auto": auto,
     "memory": memory,
+    "bundle": bundle,
     "trapezoid": trapezoid,
     "trapezoid-cpu": trapezoid_cpu,
     "integrals": integrals,

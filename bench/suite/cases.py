@@ -40,6 +40,10 @@ def times_faster(factor: float) -> Bar:
     return Bar(f"{factor:g}x", lambda found: found.baseline is not None and found.baseline >= factor * found.figure)
 
 
+def times_as_long(factor: float) -> Bar:
+    return Bar(f"at most {factor:g}x as long", times_faster(1 / factor).is_met)
+
+
 def at_most(limit: float, unit: str) -> Bar:
     return Bar(f"{limit:g} {unit}", lambda found: found.figure <= limit)
 

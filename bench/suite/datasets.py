@@ -1,5 +1,6 @@
 """Makes each data set on first use, in a folder of its own that appears whole or not at all."""
 
+import os
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,11 +10,12 @@ from pathlib import Path
 
 from suite import real_sets
 from suite.arrays import Arrays
-from suite.cases import progress, shared
+from suite.cases import UnavailableError, progress, shared
 from suite.programs import run_once
 from suite.settings import Settings
 
 FULL_ROWS = {"rcv1": 677_399, "news20": 19_996, "url": 2_396_130}
+SHARED = Path(os.environ.get("TREADLE_SHARED", Path(__file__).resolve().parents[3] / "shared"))
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,20 @@ def real(settings: Settings, name: str) -> DataSet:
         Arrays.parse(data.train).save(data.prefix)
 
     return _kept(settings, name if settings.scale == 1 else f"{name}-{settings.scale:g}", build)
+
+
+@shared
+def public(settings: Settings, name: str) -> DataSet:
+    """A small set from LIBSVM's collection, whole at any scale."""
+
+    def copy(data: DataSet) -> None:
+        source = SHARED / "data" / "libsvm" / f"{name}.train"
+        if not source.exists():
+            raise UnavailableError(f"there is no {source}: TREADLE_SHARED names the folder of public sets")
+        shutil.copyfile(source, data.train)
+        Arrays.parse(data.train).save(data.prefix)
+
+    return _kept(settings, name, copy)
 
 
 def _thin_out(path: Path, stride: int) -> None:
