@@ -45,6 +45,13 @@ full_path resolve_path(const char *path) {
   return full;
 }
 
+bool outputs_collide(const char *first, const char *second) {
+  struct stat a, b;
+  if (inspect(first, STDOUT_FILENO, &a) && inspect(second, STDOUT_FILENO, &b))
+    return is_same_file(&a, &b) && !S_ISCHR(a.st_mode);
+  return strcmp(resolve_path(first).text, resolve_path(second).text) == 0;
+}
+
 void require_writable(const char *output) {
   if (is_standard_stream(output)) return;
   if (!*output) fail("the name of the output file is empty");

@@ -22,6 +22,9 @@ typedef struct {
 } full_path;
 full_path resolve_path(const char *path);
 
+/* Whether both would be written to one file or stream. A device such as /dev/null may be shared. */
+bool outputs_collide(const char *first, const char *second);
+
 /* Fails if `output` plainly cannot be written, so that this is known before the work. */
 void require_writable(const char *output);
 

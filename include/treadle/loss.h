@@ -52,7 +52,8 @@ typedef bool treadle_loss_function(void *data, int64_t count, const double *scor
 /* Such as "huber-hinge". NULL for a number that is no loss, so that counting from 1 lists them all. */
 TREADLE_API const char *treadle_loss_name(treadle_loss loss);
 
-/* The loss of that name, or TREADLE_LOSS_OF_SOLVER if there is none. Case, hyphens and underscores do not matter. */
+/* The loss of that name or alias (such as "auc"), or TREADLE_LOSS_OF_SOLVER if there is none. Case, hyphens and
+ * underscores do not matter. */
 TREADLE_API treadle_loss treadle_loss_named(const char *name);
 
 #endif

@@ -32,6 +32,20 @@ static const loss_facts LOSSES[] = {
 
 enum { LOSS_COUNT = sizeof LOSSES / sizeof *LOSSES };
 
+static const struct {
+  const char *name;
+  treadle_loss loss;
+} ALIASES[] = {
+    {"least-squares", TREADLE_LOSS_SQUARED},
+    {"pinball", TREADLE_LOSS_QUANTILE},
+    {"multiclass", TREADLE_LOSS_MULTICLASS_HINGE},
+    {"crammer-singer", TREADLE_LOSS_MULTICLASS_HINGE},
+    {"roc", TREADLE_LOSS_ROC_AREA},
+    {"auc", TREADLE_LOSS_ROC_AREA},
+    {"pairwise", TREADLE_LOSS_RANKING},
+    {"f1", TREADLE_LOSS_F_BETA},
+};
+
 const loss_facts *loss_numbered(treadle_loss loss) {
   return (int)loss > TREADLE_LOSS_OF_SOLVER && (int)loss < LOSS_COUNT ? &LOSSES[loss] : NULL;
 }
@@ -52,5 +66,7 @@ static bool spells(const char *given, const char *known) {
 treadle_loss treadle_loss_named(const char *name) {
   for (int loss = TREADLE_LOSS_OF_SOLVER + 1; loss < LOSS_COUNT; loss++)
     if (spells(name, LOSSES[loss].name)) return (treadle_loss)loss;
+  for (size_t i = 0; i < sizeof ALIASES / sizeof *ALIASES; i++)
+    if (spells(name, ALIASES[i].name)) return ALIASES[i].loss;
   return TREADLE_LOSS_OF_SOLVER;
 }

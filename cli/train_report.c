@@ -1,0 +1,49 @@
+#include "train_report.h"
+
+#include "json.h"
+#include "train_request.h"
+
+#include <inttypes.h>
+
+/* Newton's bound agrees with the objective in most of its digits, and its steps are few: neither is news. */
+void print_train_summary(FILE *stream, const train_outcome *outcome) {
+  const treadle_train_report *fit = &outcome->fit;
+  bool used_bundle = fit->method == TREADLE_METHOD_BUNDLE || fit->method == TREADLE_METHOD_PLAIN_BUNDLE;
+  fprintf(stream, "objective  %.10g\n", fit->objective);
+  if (used_bundle) fprintf(stream, "bound      %.10g\n", fit->lower_bound);
+  fprintf(stream, "gap        %.2g%s\n", fit->gap, fit->converged ? "" : " (not converged)");
+  if (used_bundle)
+    fprintf(stream, "method     %s, %" PRId64 " iteration%s\n", train_method_name(fit->method), fit->iterations,
+            fit->iterations == 1 ? "" : "s");
+  fprintf(stream, "device     %s\n", fit->device);
+  fprintf(stream, "time       %.3f s (read %.3f, prepare %.3f, solve %.3f, write %.3f)\n", outcome->total_seconds,
+          outcome->read_seconds, fit->prepare_seconds, fit->solve_seconds, outcome->write_seconds);
+}
+
+void print_train_json(const train_outcome *outcome, const char *model_path) {
+  const treadle_train_report *fit = &outcome->fit;
+  json_writer json = {0};
+  json_open_object(&json, NULL);
+  json_number(&json, "objective", fit->objective);
+  json_number(&json, "lower_bound", fit->lower_bound);
+  json_number(&json, "gap", fit->gap);
+  json_boolean(&json, "converged", fit->converged);
+  json_text(&json, "loss", treadle_loss_name(treadle_model_loss(outcome->model)));
+  json_number(&json, "cost", fit->cost);
+  json_text(&json, "method", train_method_name(fit->method));
+  json_text(&json, "device", fit->device);
+  json_text(&json, "model", model_path);
+  json_integer(&json, "iterations", fit->iterations);
+  json_integer(&json, "products", fit->products);
+  json_integer(&json, "rows", treadle_dataset_rows(outcome->dataset));
+  json_integer(&json, "columns", treadle_dataset_columns(outcome->dataset));
+  json_integer(&json, "entries", treadle_dataset_entries(outcome->dataset));
+  json_open_object(&json, "seconds");
+  json_number(&json, "read", outcome->read_seconds);
+  json_number(&json, "prepare", fit->prepare_seconds);
+  json_number(&json, "solve", fit->solve_seconds);
+  json_number(&json, "write", outcome->write_seconds);
+  json_number(&json, "total", outcome->total_seconds);
+  json_close_object(&json);
+  json_close_object(&json);
+}

@@ -1,0 +1,22 @@
+/* What `treadle train` was asked to do. */
+#ifndef TREADLE_CLI_TRAIN_REQUEST_H
+#define TREADLE_CLI_TRAIN_REQUEST_H
+
+#include "options.h"
+#include "treadle/train.h"
+
+typedef struct {
+  treadle_train_options options;
+  command_line line;
+  const char *data_path, *model_path;
+  const char *costs_path, *trace_path; /* NULL if not given */
+  bool quiet;
+} train_request;
+
+/* Refuses options that make no sense together. It opens no file. */
+train_request read_train_request(treadle_context *context, char **words);
+
+/* As --solver spells it. */
+const char *train_method_name(treadle_method method);
+
+#endif
