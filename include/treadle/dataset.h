@@ -18,6 +18,12 @@ TREADLE_API treadle_status treadle_dataset_from_csr(treadle_context *context, in
                                                     const double *values, const double *labels,
                                                     treadle_dataset **dataset);
 
+/* Likewise, with each row's group for ranking, as qid gives it in a file. The rows of a group need not be adjacent. */
+TREADLE_API treadle_status treadle_dataset_from_grouped_csr(treadle_context *context, int64_t rows, int64_t columns,
+                                                            const int64_t *row_start, const int32_t *column_of,
+                                                            const double *values, const double *labels,
+                                                            const int64_t *groups, treadle_dataset **dataset);
+
 TREADLE_API void treadle_dataset_destroy(treadle_dataset *dataset);
 
 TREADLE_API int64_t treadle_dataset_rows(const treadle_dataset *dataset);

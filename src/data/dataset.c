@@ -21,29 +21,35 @@ treadle_status dataset_create(treadle_context *context, const char *name, treadl
 bool block_store(row_block *block, arena *storage) {
   int64_t base = block->start[0];
   size_t rows = (size_t)block->rows, entries = (size_t)(block->start[rows] - base);
-  size_t values = block->value ? entries : 0;
-  int64_t *start =
-      arena_take(storage, (rows + 1) * sizeof(int64_t) + (rows + values) * sizeof(double) + entries * sizeof(int32_t));
+  size_t values = block->value ? entries : 0, groups = block->group ? rows : 0;
+  int64_t *start = arena_take(storage, (rows + 1 + groups) * sizeof(int64_t) + (rows + values) * sizeof(double) +
+                                           entries * sizeof(int32_t));
   if (!start) return false;
-  double *label = (double *)(start + rows + 1), *value = label + rows;
+  int64_t *group = start + rows + 1;
+  double *label = (double *)(group + groups), *value = label + rows;
   int32_t *column = (int32_t *)(value + values);
 
   for (size_t row = 0; row <= rows; row++) start[row] = block->start[row] - base;
   block->start = start;
+  block->group = groups ? memcpy(group, block->group, groups * sizeof *group) : NULL;
   block->label = memcpy(label, block->label, rows * sizeof *label);
   block->value = values ? memcpy(value, block->value + base, values * sizeof *value) : NULL;
   block->column = entries ? memcpy(column, block->column + base, entries * sizeof *column) : column;
   return true;
 }
 
+/* The list with room for one more item. NULL, with the list as it was, when memory runs out. */
+static void *with_room(void *items, int64_t count, int64_t *capacity, size_t item_bytes) {
+  if (count < *capacity) return items;
+  void *moved = reallocarray(items, (size_t)(2 * *capacity + 1), item_bytes);
+  if (moved) *capacity = 2 * *capacity + 1;
+  return moved;
+}
+
 treadle_status dataset_append(treadle_context *context, treadle_dataset *dataset, const row_block *block) {
-  if (dataset->block_count == dataset->block_capacity) {
-    int64_t capacity = 2 * dataset->block_capacity + 1;
-    row_block *blocks = realloc(dataset->blocks, (size_t)capacity * sizeof *blocks);
-    if (!blocks) return OUT_OF_MEMORY(context);
-    dataset->blocks = blocks;
-    dataset->block_capacity = capacity;
-  }
+  row_block *blocks = with_room(dataset->blocks, dataset->block_count, &dataset->block_capacity, sizeof *blocks);
+  if (!blocks) return OUT_OF_MEMORY(context);
+  dataset->blocks = blocks;
   row_block *added = &dataset->blocks[dataset->block_count++];
   *added = *block;
   added->first_row = dataset->rows;
@@ -58,6 +64,7 @@ void treadle_dataset_destroy(treadle_dataset *dataset) {
   if (!dataset) return;
   arena_release(&dataset->storage);
   free(dataset->blocks);
+  free(dataset->jumps);
   free(dataset->name);
   free(dataset);
 }
@@ -66,7 +73,28 @@ int64_t treadle_dataset_rows(const treadle_dataset *dataset) { return dataset->r
 int64_t treadle_dataset_columns(const treadle_dataset *dataset) { return dataset->columns; }
 int64_t treadle_dataset_entries(const treadle_dataset *dataset) { return dataset->entries; }
 
+/* By the last of the first `jumps` jumps, which must not come after the row. */
+static int64_t line_after_jumps(const treadle_dataset *data, int64_t jumps, int64_t row) {
+  return jumps == 0 ? row + 1 : data->jumps[jumps - 1].line + (row - data->jumps[jumps - 1].row);
+}
+
 int64_t dataset_line(const treadle_dataset *data, int64_t row) {
-  (void)data;
-  return row + 1;
+  int64_t passed = 0, most = data->jump_count;
+  while (passed < most) {
+    int64_t middle = (passed + most) / 2;
+    if (data->jumps[middle].row <= row)
+      passed = middle + 1;
+    else
+      most = middle;
+  }
+  return line_after_jumps(data, passed, row);
+}
+
+treadle_status dataset_set_line(treadle_context *context, treadle_dataset *dataset, int64_t row, int64_t line) {
+  if (line == line_after_jumps(dataset, dataset->jump_count, row)) return TREADLE_OK;
+  line_jump *jumps = with_room(dataset->jumps, dataset->jump_count, &dataset->jump_capacity, sizeof *jumps);
+  if (!jumps) return OUT_OF_MEMORY(context);
+  dataset->jumps = jumps;
+  jumps[dataset->jump_count++] = (line_jump){row, line};
+  return TREADLE_OK;
 }

@@ -35,6 +35,11 @@ typedef struct {
   double smallest_value;    /* the least magnitude above 0; infinity when there is none */
 } number_survey;
 
+/* A row that is not on the line after the row before it. */
+typedef struct {
+  int64_t row, line;
+} line_jump;
+
 struct treadle_dataset {
   char *name;   /* for messages; NULL for data given in memory */
   int64_t rows; /* at least 1 */
@@ -45,6 +50,9 @@ struct treadle_dataset {
   row_block *blocks; /* in row order; about a megabyte each, unless one row is longer */
   int64_t block_count;
   int64_t block_capacity;
+  line_jump *jumps; /* in row order; none where the rows are the file's lines */
+  int64_t jump_count;
+  int64_t jump_capacity;
   arena storage; /* holds the blocks' arrays */
 };
 
@@ -52,6 +60,9 @@ static inline int64_t block_entries(const row_block *block) { return block->star
 
 /* The line of the file that holds a row or, for data given in memory, the row counted from 1. */
 int64_t dataset_line(const treadle_dataset *data, int64_t row);
+
+/* Records a row's line. Rows must come in order, and those left out are taken to follow on. */
+treadle_status dataset_set_line(treadle_context *context, treadle_dataset *dataset, int64_t row, int64_t line);
 
 /* A data set without rows, for a reader to fill. `name` is copied, and may be NULL. */
 treadle_status dataset_create(treadle_context *context, const char *name, treadle_dataset **dataset);

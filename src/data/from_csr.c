@@ -40,7 +40,8 @@ static int64_t cut_into_parts(const row_block *all, csr_part *parts) {
   int64_t count = 0;
   for (int64_t first = 0, end = 1; end <= all->rows; end++) {
     if (end < all->rows && end - first + all->start[end] - all->start[first] < BLOCK_ITEMS) continue;
-    row_block block = {first, 0, end - first, all->start + first, all->column, all->value, all->label + first, NULL};
+    row_block block = {first,       0,          end - first,        all->start + first,
+                       all->column, all->value, all->label + first, all->group ? all->group + first : NULL};
     if (parts) parts[count] = (csr_part){.block = block, .survey = EMPTY_SURVEY};
     count++;
     first = end;
@@ -108,10 +109,12 @@ static treadle_status take_rows(treadle_context *context, const row_block *all, 
   return status;
 }
 
-treadle_status treadle_dataset_from_csr(treadle_context *context, int64_t rows, int64_t columns,
-                                        const int64_t *row_start, const int32_t *column_of, const double *values,
-                                        const double *labels, treadle_dataset **dataset) {
-  const row_block all = {.rows = rows, .start = row_start, .column = column_of, .value = values, .label = labels};
+treadle_status treadle_dataset_from_grouped_csr(treadle_context *context, int64_t rows, int64_t columns,
+                                                const int64_t *row_start, const int32_t *column_of,
+                                                const double *values, const double *labels, const int64_t *groups,
+                                                treadle_dataset **dataset) {
+  const row_block all = {
+      .rows = rows, .start = row_start, .column = column_of, .value = values, .label = labels, .group = groups};
   *dataset = NULL;
   TRY(check_shape(context, &all, columns));
   TRY(dataset_create(context, NULL, dataset));
@@ -122,4 +125,10 @@ treadle_status treadle_dataset_from_csr(treadle_context *context, int64_t rows, 
     *dataset = NULL;
   }
   return status;
+}
+
+treadle_status treadle_dataset_from_csr(treadle_context *context, int64_t rows, int64_t columns,
+                                        const int64_t *row_start, const int32_t *column_of, const double *values,
+                                        const double *labels, treadle_dataset **dataset) {
+  return treadle_dataset_from_grouped_csr(context, rows, columns, row_start, column_of, values, labels, NULL, dataset);
 }

@@ -72,7 +72,8 @@ bool refuse_entry(const text_piece *piece, const char *text, int64_t previous, p
 
   token index_word = {entry.begin, colon}, value = word_at(colon + 1);
   if (token_equals(index_word, "qid"))
-    return refuse_line(outcome, "%s: a qid is a whole number, and follows the label", quote(entry).text);
+    return refuse_line(outcome, "%s: a qid is a whole number within 64 signed bits, once, right after the label",
+                       quote(entry).text);
   uint64_t index = 0;
   if (!check_index(index_word, previous, &index, outcome)) return false;
   if (token_is_empty(value) || (value.begin > colon + 1 && token_find(value, ':')))

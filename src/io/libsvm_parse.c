@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "data/survey.h"
+#include "io/file_error.h"
 #include "io/libsvm_faults.h"
 #include "io/parse_number.h"
 #include "io/tokens.h"
@@ -19,6 +20,13 @@ typedef struct {
   double *value;
   bool all_ones; /* so far in this piece; `value` is left untouched until that ends */
 } cursor;
+
+/* What a line holds before its entries. */
+typedef struct {
+  double label;
+  int64_t group;
+  bool has_group;
+} row_head;
 
 static inline bool ends_row(char byte) { return byte == '\n' || byte == '#'; }
 static inline bool ends_word(char byte) { return is_blank(byte) || ends_row(byte); }
@@ -95,18 +103,25 @@ static bool take_entries(cursor *parser) {
   }
 }
 
-/* SVMlight's ranking data name a query after the label. It is not a feature. */
-static const char *skip_query(const char *text) {
-  if (memcmp(text, "qid:", 4) != 0) return text;
-  const char *digits = text + 4 + (text[4] == '-'), *end = digits;
-  while (is_digit(*end)) end++;
-  return end > digits && ends_word(*end) ? skip_blanks(end) : text;
+/* SVMlight's ranking data name a query after the label. A bad one is left in place, to be refused as an entry. */
+static bool take_group(cursor *parser, int64_t *group) {
+  static const char KEY[] = "qid:";
+  if (memcmp(parser->at, KEY, strlen(KEY)) != 0) return false;
+  const char *sign = parser->at + strlen(KEY), *digits = sign + (*sign == '-' || *sign == '+'), *end = digits;
+  const int direction = *sign == '-' ? -1 : 1;
+  for (*group = 0; is_digit(*end); end++)
+    if (__builtin_mul_overflow(*group, 10, group) || __builtin_add_overflow(*group, direction * (*end - '0'), group))
+      return false;
+  if (end == digits || !ends_word(*end)) return false;
+  parser->at = skip_blanks(end);
+  return true;
 }
 
-static bool take_row(cursor *parser, const text_piece *piece, double *label, piece_outcome *outcome) {
-  const char *end = parse_number(parser->at, label);
+static bool take_row(cursor *parser, const text_piece *piece, row_head *head, piece_outcome *outcome) {
+  const char *end = parse_number(parser->at, &head->label);
   if (!end || !ends_word(*end)) return refuse_label(piece, parser->at, outcome);
-  parser->at = skip_query(skip_blanks(end));
+  parser->at = skip_blanks(end);
+  head->has_group = take_group(parser, &head->group);
   parser->index = 0;
   return take_entries(parser) || refuse_entry(piece, parser->at, (int64_t)parser->index, outcome);
 }
@@ -120,33 +135,47 @@ static bool finish_line(cursor *parser, piece_outcome *outcome) {
   return true;
 }
 
-static bool keep_row(const cursor *parser, double label, libsvm_rows *rows, piece_outcome *outcome) {
+static bool keep_row(const cursor *parser, const row_head *head, libsvm_rows *rows, piece_outcome *outcome) {
   const int64_t end = parser->entries;
-  if (!buffer_append(&rows->labels, &label, sizeof label) || !buffer_append(&rows->starts, &end, sizeof end))
+  if (!buffer_append(&rows->labels, &head->label, sizeof head->label) ||
+      !buffer_append(&rows->starts, &end, sizeof end) ||
+      (head->has_group && !buffer_append(&rows->groups, &head->group, sizeof head->group)))
     return run_out_of_memory(outcome);
+  int64_t *first_line = head->has_group ? &rows->qids.first_with : &rows->qids.first_without;
+  if (!*first_line) *first_line = outcome->lines;
   rows->block.rows++;
   rows->columns = greatest(rows->columns, (int64_t)parser->index);
   return true;
+}
+
+/* A run of lines without rows makes one jump. */
+static bool skip_line(cursor *parser, libsvm_rows *rows, piece_outcome *outcome) {
+  const line_jump jump = {rows->block.rows, outcome->lines + 1};
+  if (rows->jumps.length > 0 && ((const line_jump *)buffer_end(&rows->jumps))[-1].row == jump.row)
+    rows->jumps.length -= (int64_t)sizeof jump;
+  if (!buffer_append(&rows->jumps, &jump, sizeof jump)) return run_out_of_memory(outcome);
+  return finish_line(parser, outcome);
 }
 
 static bool take_line(cursor *parser, const text_piece *piece, bool with_survey, libsvm_rows *rows,
                       piece_outcome *outcome) {
   outcome->lines++;
   parser->at = skip_blanks(parser->at);
-  if (ends_row(*parser->at)) return finish_line(parser, outcome);
-  double label = 0;
+  if (ends_row(*parser->at)) return skip_line(parser, rows, outcome);
+  row_head head = {0};
   int64_t first = parser->entries;
-  if (!take_row(parser, piece, &label, outcome) || !finish_line(parser, outcome)) return false;
+  if (!take_row(parser, piece, &head, outcome) || !finish_line(parser, outcome)) return false;
   const double *values = parser->all_ones ? NULL : parser->value + first;
-  if (with_survey) survey_row(&rows->survey, outcome->lines, label, parser->entries - first, values);
-  return keep_row(parser, label, rows, outcome);
+  if (with_survey) survey_row(&rows->survey, outcome->lines, head.label, parser->entries - first, values);
+  return keep_row(parser, &head, rows, outcome);
 }
 
 /* Room for the most entries that the piece could hold spares a check on each; untouched pages cost nothing. */
 static bool start_afresh(const text_piece *piece, libsvm_rows *rows) {
   const int64_t most_entries = (piece->end - piece->begin) / SHORTEST_ENTRY, zero = 0;
   rows->block = (row_block){0};
-  rows->columns = rows->starts.length = rows->labels.length = 0;
+  rows->columns = rows->starts.length = rows->labels.length = rows->groups.length = rows->jumps.length = 0;
+  rows->qids = (qid_lines){0};
   rows->survey = EMPTY_SURVEY;
   return buffer_append(&rows->starts, &zero, sizeof zero) &&
          buffer_reserve(&rows->column_numbers, most_entries * (int64_t)sizeof(int32_t)) &&
@@ -166,15 +195,28 @@ void libsvm_parse(const text_piece *piece, bool with_survey, libsvm_rows *rows, 
     if (!take_line(&parser, piece, with_survey, rows, outcome)) break;
   rows->block.start = (const int64_t *)rows->starts.bytes;
   rows->block.label = (const double *)rows->labels.bytes;
+  rows->block.group = rows->qids.first_with && !rows->qids.first_without ? (const int64_t *)rows->groups.bytes : NULL;
   rows->block.column = parser.column;
   rows->block.value = parser.all_ones ? NULL : parser.value;
 }
 
 void libsvm_rows_release(libsvm_rows *rows) {
+  buffer_release(&rows->jumps);
   buffer_release(&rows->starts);
   buffer_release(&rows->labels);
+  buffer_release(&rows->groups);
   buffer_release(&rows->column_numbers);
   buffer_release(&rows->values);
+}
+
+treadle_status libsvm_check_qids(const input_file *input, const qid_lines *piece, qid_lines *file) {
+  if (!file->first_with && piece->first_with) file->first_with = input->lines + piece->first_with;
+  if (!file->first_without && piece->first_without) file->first_without = input->lines + piece->first_without;
+  if (!file->first_with || !file->first_without) return TREADLE_OK;
+  bool lacks = file->first_without > file->first_with;
+  return FAIL_AT_LINE(input->context, input->name, greatest(file->first_with, file->first_without),
+                      "this row has %s qid, but line %" PRId64 " has %s: give every row a qid, or none",
+                      lacks ? "no" : "a", least(file->first_with, file->first_without), lacks ? "one" : "none");
 }
 
 treadle_status libsvm_refuse_no_rows(const input_file *input) {

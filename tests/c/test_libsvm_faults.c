@@ -88,7 +88,7 @@ static void explains_every_refusal(void) {
   static const char DAMAGE[] = "0123456789::..  \n\r\t#+-,exq\1\377";
   uint64_t state = 1;
   for (int trial = 0; trial < 5000; trial++) {
-    char text[] = "1 qid:4 1:1 2:1 10:0.25 11:-3e2 # c\n-1 3:1 40:1.5";
+    char text[] = "1 qid:4 1:1 2:1 10:0.25 11:-3e2 # c\n-1 qid:-5 3:1 40:1.5";
     for (int i = 0; i <= trial % 3; i++)
       text[random_below(&state, sizeof text - 1)] = DAMAGE[random_below(&state, sizeof DAMAGE - 1)];
     treadle_dataset *dataset = NULL;
