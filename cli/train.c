@@ -41,6 +41,12 @@ static void check_request(treadle_context *context, const train_request *request
   if (request->line.demands_gpu && gpu_driver_is_absent()) require(context, treadle_device_check(context));
 }
 
+static void write_model(treadle_context *context, const train_request *request, const treadle_model *model) {
+  interrupt_defer();
+  require(context, request->forces_liblinear ? treadle_model_write_liblinear(context, model, request->model_path)
+                                             : treadle_model_write(context, model, request->model_path));
+}
+
 static train_outcome train(treadle_context *context, const train_request *request) {
   train_outcome outcome = {.fit = TREADLE_TRAIN_REPORT_INIT};
 
@@ -52,8 +58,7 @@ static train_outcome train(treadle_context *context, const train_request *reques
   require(context, treadle_train(context, outcome.dataset, &request->options, &outcome.model, &outcome.fit));
 
   double trained = seconds_now();
-  interrupt_defer();
-  require(context, treadle_model_write(context, outcome.model, request->model_path));
+  write_model(context, request, outcome.model);
   double written = seconds_now();
   outcome.write_seconds = written - trained;
   outcome.total_seconds = written - started;

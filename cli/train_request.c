@@ -47,6 +47,7 @@ static const command_syntax syntax = {
         "  --bundle-memory SIZE  the most that the bundle's planes may take, such as 500M or 2G\n"
         "  --precision P    mixed (default) or double; both give double accuracy\n"
         "\n"
+        "  --format FORMAT  auto (default: LIBLINEAR's, if it has this loss), or liblinear to force that\n"
         "  --trace FILE     write each iteration's objective, lower bound and time as CSV\n"
         "  -q               print only warnings, notes and errors\n",
     .examples = "  treadle train news.train\n"
@@ -96,6 +97,11 @@ static void read_task(const char *name, const char *text, void *target) {
   if (!classifies && strcmp(text, "regression") != 0)
     fail("%s needs classification or regression, not '%s'", name, text);
   *(treadle_task *)target = classifies ? TREADLE_TASK_CLASSIFICATION : TREADLE_TASK_REGRESSION;
+}
+
+static void read_format(const char *name, const char *text, void *target) {
+  *(bool *)target = strcmp(text, "liblinear") == 0;
+  if (!*(bool *)target && strcmp(text, "auto") != 0) fail("%s needs auto or liblinear, not '%s'", name, text);
 }
 
 /* The bytes in a unit such as "", "M", "MB" or "MiB", or 0 if it is none. */
@@ -169,6 +175,7 @@ train_request read_train_request(treadle_context *context, char **words) {
       {.name = "--max-iterations", .read = read_text, .target = &typed.most_iterations},
       {.name = "--bundle-memory", .read = read_bytes, .target = &request.options.bundle_bytes},
       {.name = "--precision", .read = read_precision, .target = &request.options.precision},
+      {.name = "--format", .read = read_format, .target = &request.forces_liblinear},
       {.name = "--trace", .read = read_text, .target = &request.trace_path},
       {.name = "-q", .target = &request.quiet},
       {.name = "-v", .refusal = "Treadle has no cross-validation"},

@@ -10,7 +10,7 @@ typedef struct {
   command_line line;
   const char *data_path, *model_path;
   const char *costs_path, *trace_path; /* NULL if not given */
-  bool quiet;
+  bool forces_liblinear, quiet;
 } train_request;
 
 /* Refuses options that make no sense together. It opens no file. */

@@ -1,4 +1,5 @@
-/* Linear models, stored in LIBLINEAR's format. A model never changes, so threads may share one. */
+/* Linear models. One that LIBLINEAR could have trained is stored in its format, and any other in Treadle's, which
+ * LIBLINEAR refuses. A model never changes, so threads may share one. */
 #ifndef TREADLE_MODEL_H
 #define TREADLE_MODEL_H
 
@@ -29,6 +30,10 @@ typedef enum treadle_solver {
 TREADLE_API treadle_status treadle_model_read(treadle_context *context, const char *path, treadle_model **model);
 TREADLE_API treadle_status treadle_model_write(treadle_context *context, const treadle_model *model, const char *path);
 TREADLE_API void treadle_model_destroy(treadle_model *model);
+
+/* Writes any model in LIBLINEAR's format, under the nearest solver's name. It warns if the predictions will differ. */
+TREADLE_API treadle_status treadle_model_write_liblinear(treadle_context *context, const treadle_model *model,
+                                                         const char *path);
 
 TREADLE_API treadle_solver treadle_model_solver(const treadle_model *model);
 TREADLE_API treadle_task treadle_model_task(const treadle_model *model);

@@ -29,6 +29,10 @@ static inline int model_columns_for(treadle_loss loss, int classes) {
   return classes == 2 && loss != TREADLE_LOSS_MULTICLASS_HINGE ? 1 : classes;
 }
 
+static inline bool model_keeps_rho(model_kind kind) {
+  return kind.task == TREADLE_TASK_ONE_CLASS || kind.loss == TREADLE_LOSS_ROC_AREA;
+}
+
 /* The solver must be one of LIBLINEAR's. */
 model_kind model_kind_of_solver(treadle_solver solver);
 

@@ -1,9 +1,16 @@
-/* The lines of a model file up to and including "w". */
+/* The lines of a model file up to and including "w": each a key and its value. LIBLINEAR's header has solver_type.
+ * Treadle's starts with treadle_format, a key that LIBLINEAR refuses, and has task and loss instead. */
 #ifndef TREADLE_IO_MODEL_HEADER_H
 #define TREADLE_IO_MODEL_HEADER_H
 
 #include "data/model.h"
 #include "io/input_file.h"
+
+/* A key that changes predictions needs a new version, so that older readers say what is wrong. Write the lowest version
+ * that holds the model, so that they go on reading all that they can. */
+enum { MODEL_FORMAT = 1 };
+
+const char *model_task_name(treadle_task task);
 
 /* Reads and checks them, and creates the model that they describe, with zero weights.
  * Destroy that model even after a failure. */

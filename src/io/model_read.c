@@ -1,4 +1,4 @@
-/* LIBLINEAR's text to a model. All threads parse pieces of the weights; the calling one, which alone knows how many
+/* Text to a model. All threads parse pieces of the weights; the calling one, which alone knows how many
  * rows came before a piece, copies them into place. */
 #include "io/model_read.h"
 

@@ -1,11 +1,14 @@
-/* A model to LIBLINEAR's text. All threads format runs of weights, while the calling one also writes them in order. */
+/* A model to text. All threads format runs of weights, while the calling one also writes them in order. */
 #include "io/model_write.h"
 
+#include "base/charconv.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "data/losses.h"
 #include "data/solvers.h"
 #include "io/format_number.h"
+#include "io/model_header.h"
 #include "io/output_file.h"
 #include "io/pipeline.h"
 
@@ -41,15 +44,30 @@ bool append_labels(buffer *text, const char *key, const treadle_model *model) {
   return fits;
 }
 
+/* In the fewest digits, so that it reads as it was typed. */
+static bool append_parameter(buffer *text, double parameter) {
+  char number[NUMBER_BYTES];
+  return append_text(text, " ") &&
+         buffer_append(text, number, format_shortest_number(number, sizeof number, parameter) - number);
+}
+
+static bool append_kind(buffer *text, model_kind kind) {
+  if (kind.solver != TREADLE_NO_SOLVER)
+    return append_text(text, "solver_type ") && append_text(text, solver_numbered(kind.solver)->name);
+  const loss_facts *loss = loss_numbered(kind.loss);
+  return append_item(text, "treadle_format ", MODEL_FORMAT) && append_text(text, "\ntask ") &&
+         append_text(text, model_task_name(kind.task)) && append_text(text, "\nloss ") &&
+         append_text(text, loss->name) &&
+         (loss->range == PARAMETER_NONE || append_parameter(text, kind.loss_parameter));
+}
+
 static treadle_status write_header(const treadle_model *model, output_file *output) {
-  const solver_facts *solver = solver_numbered(model->kind.solver);
   buffer text = {0};
   bool fits =
-      append_text(&text, "solver_type ") && append_text(&text, solver->name) &&
-      append_item(&text, "\nnr_class ", model->classes) && (!model->labels || append_labels(&text, "\nlabel", model)) &&
+      append_kind(&text, model->kind) && append_item(&text, "\nnr_class ", model->classes) &&
+      (!model->labels || append_labels(&text, "\nlabel", model)) &&
       append_item(&text, "\nnr_feature ", (double)model->features) && append_item(&text, "\nbias ", model->bias) &&
-      (model->kind.task != TREADLE_TASK_ONE_CLASS || append_item(&text, "\nrho ", model->rho)) &&
-      append_text(&text, "\nw\n");
+      (!model_keeps_rho(model->kind) || append_item(&text, "\nrho ", model->rho)) && append_text(&text, "\nw\n");
   treadle_status status = fits ? output_write(output, text.bytes, text.length) : OUT_OF_MEMORY(output->context);
   buffer_release(&text);
   return status;

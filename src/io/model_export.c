@@ -1,0 +1,63 @@
+/* A model that LIBLINEAR could not have trained, recast as one that it could. */
+#include "base/error.h"
+#include "data/losses.h"
+#include "data/model.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Solvers of one kind predict alike, so the choice among them only hints at the loss. */
+static treadle_solver nearest_solver(model_kind kind) {
+  bool kinked = loss_numbered(kind.loss)->smoothness == LOSS_KINKED;
+  if (kind.loss == TREADLE_LOSS_MULTICLASS_HINGE) return TREADLE_MCSVM_CS;
+  if (kind.task == TREADLE_TASK_ONE_CLASS) return TREADLE_ONECLASS_SVM;
+  if (kind.task == TREADLE_TASK_CLASSIFICATION) return kinked ? TREADLE_L2R_L1LOSS_SVC_DUAL : TREADLE_L2R_L2LOSS_SVC;
+  return kinked ? TREADLE_L2R_L1LOSS_SVR_DUAL : TREADLE_L2R_L2LOSS_SVR;
+}
+
+/* LIBLINEAR's classifiers have no threshold but their bias. */
+static void fold_threshold(treadle_context *context, double rho, treadle_model *model) {
+  if (rho == 0) return;
+  if (model->bias > 0 && isfinite(rho / model->bias)) {
+    double *bias_weights = model->weights + model->features * model->columns;
+    for (int column = 0; column < model->columns; column++) bias_weights[column] -= rho / model->bias;
+    return;
+  }
+  notify(context, TREADLE_WARNING,
+         "LIBLINEAR's format cannot hold the threshold, %g, without a bias (-B 1): the file ranks rows alike, but its "
+         "predicted labels will differ",
+         rho);
+}
+
+/* With two classes LIBLINEAR looks only at the sign of the first score. */
+static void centre_two_columns(treadle_model *model) {
+  for (double *row = model->weights; row < model->weights + 2 * model_rows(model); row += 2) {
+    row[0] = row[0] / 2 - row[1] / 2;
+    row[1] = -row[0];
+  }
+}
+
+static treadle_status recast(treadle_context *context, const treadle_model *model, treadle_model **copy) {
+  model_kind kind = model_kind_of_solver(nearest_solver(model->kind));
+  TRY(model_create(context, kind, model->classes, model->features, model->bias, copy));
+  memcpy((*copy)->weights, model->weights, (size_t)(model_rows(model) * model->columns) * sizeof *model->weights);
+  if (model->labels) memcpy((*copy)->labels, model->labels, (size_t)model->classes * sizeof *model->labels);
+  if (model->columns == 2) centre_two_columns(*copy);
+  if (model_keeps_rho(kind))
+    (*copy)->rho = model->rho;
+  else
+    fold_threshold(context, model->rho, *copy);
+  if (model->kind.loss == TREADLE_LOSS_POISSON)
+    notify(context, TREADLE_WARNING,
+           "in LIBLINEAR's format a Poisson model predicts the log of the mean, not the mean");
+  return TREADLE_OK;
+}
+
+treadle_status treadle_model_write_liblinear(treadle_context *context, const treadle_model *model, const char *path) {
+  if (model->kind.solver != TREADLE_NO_SOLVER) return treadle_model_write(context, model, path);
+  treadle_model *copy = NULL;
+  TRY(recast(context, model, &copy));
+  treadle_status status = treadle_model_write(context, copy, path);
+  treadle_model_destroy(copy);
+  return status;
+}
