@@ -53,6 +53,8 @@ typedef struct {
   void (*discard)(matrix *x);
   treadle_status (*multiply)(matrix *x, const product *job);
   treadle_status (*run_sweep)(backend *self, const sweep *job);
+
+  const struct ranked_table *ranked; /* see ranked_passes.h */
 } backend_table;
 
 struct backend {

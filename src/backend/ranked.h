@@ -25,8 +25,9 @@ typedef struct {
   vectors score, slope; /* one column of doubles each */
   vectors change;       /* of either type */
   double length;
-  /* Unless this is set, scores that differ only by about a float's rounding may be taken in the wrong order. The
-   * tangent is then still a true one, below the risk everywhere, but the value may be that much too low. */
+  /* Unless this is set, scores that differ by about 1e-4 of their spread may be taken in the wrong order. The tangent
+   * is then still a true one, below the risk everywhere, but the value may be too low: by up to about 1e-6 of itself
+   * on ordinary scores, and by more if a large share of the pairs lie that close to the margin. */
   bool exact;
   sweep_sums *sums; /* in the back end's memory: as from sweep_tangent() */
 } ranked_tangent;
@@ -35,7 +36,8 @@ typedef struct {
 treadle_status ranked_risk_create(backend *owner, const ranked_task *task, ranked_risk **risk);
 void ranked_risk_destroy(ranked_risk *risk);
 
-/* Sets each row's slope, and the sums. It may return before it has finished. */
+/* Sets each row's slope, and the sums. It may return before it has finished.
+ * If a score is not finite, neither is the value. */
 treadle_status ranked_risk_tangent(ranked_risk *risk, const ranked_tangent *at);
 
 #endif

@@ -87,7 +87,8 @@ void cpu_open(treadle_context *context, cpu_backend *cpu) {
                                       .prepare = cpu_prepare,
                                       .discard = cpu_discard,
                                       .multiply = cpu_multiply,
-                                      .run_sweep = cpu_run_sweep};
+                                      .run_sweep = cpu_run_sweep,
+                                      .ranked = &cpu_ranked_table};
   *cpu = (cpu_backend){{&table, context, "cpu"}, cpu_best_kernels(), context->threads};
 }
 

@@ -14,6 +14,8 @@ typedef struct {
   int threads;
 } cpu_backend;
 
+extern const struct ranked_table cpu_ranked_table;
+
 /* It holds nothing that needs releasing. TREADLE_VECTOR_LEVEL caps the instructions that it uses. */
 void cpu_open(treadle_context *context, cpu_backend *cpu);
 

@@ -63,6 +63,7 @@ struct gpu_link {
 };
 
 extern const backend_table gpu_table;
+extern const struct ranked_table gpu_ranked_table;
 
 /* Turns a CUDA error into a status and a message. */
 treadle_status gpu_check(gpu_link *gpu, cudaError_t error);

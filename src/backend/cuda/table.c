@@ -29,4 +29,5 @@ const backend_table gpu_table = {.allocate = allocate_vectors,
                                  .prepare = gpu_prepare,
                                  .discard = gpu_discard,
                                  .multiply = gpu_multiply,
-                                 .run_sweep = run_sweep};
+                                 .run_sweep = run_sweep,
+                                 .ranked = &gpu_ranked_table};
