@@ -3,11 +3,10 @@
 #include "console.h"
 #include "files.h"
 #include "interrupt.h"
-#include "json.h"
 #include "options.h"
+#include "predict_metrics.h"
 #include "progress.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 static const command_syntax syntax = {
@@ -15,13 +14,21 @@ static const command_syntax syntax = {
     .files = "DATA MODEL OUTPUT",
     .least_files = 3,
     .most_files = 3,
-    .description = "Writes a prediction for each row of a LIBSVM file, and prints how well they match its labels.\n"
-                   "MODEL may come from any of LIBLINEAR's solvers. \"-\" is standard input or output.\n"
-                   "\n"
-                   "  -b 0|1           1 adds each class's probability; for logistic regression only (default 0)\n"
-                   "  -q               print only warnings, notes and errors\n",
+    .description =
+        "Writes a prediction for each row of a LIBSVM file, and prints how well they match its labels.\n"
+        "MODEL may come from Treadle or any of LIBLINEAR's solvers. \"-\" is standard input or output.\n"
+        "\n"
+        "  -b 0|1           1 adds each class's probability; for logistic regression only (default 0)\n"
+        "  --decision-values\n"
+        "                   add each row's decision values. If there is one for two classes, it is above 0\n"
+        "                   for the first class on the output's line of labels\n"
+        "  --metric NAMES   what to measure, in place of what suits the model's loss; repeat it or use commas:\n"
+        "                   accuracy, mse, mae, auc, f1, f-beta[:BETA], ndcg[:PLACES], log-loss,\n"
+        "                   pinball[:QUANTILE], deviance\n"
+        "  -q               print only warnings, notes and errors\n",
     .examples = "  treadle predict news.test news.model news.labels\n"
                 "  treadle predict --json news.test news.model /dev/null\n"
+                "  treadle predict --metric auc,f1 --decision-values spam.test spam.model spam.scores\n"
                 "  xzcat clicks.xz | treadle predict -b 1 - clicks.model - | head\n",
 };
 
@@ -30,33 +37,9 @@ static void read_switch(const char *name, const char *text, void *target) {
   *(bool *)target = *text == '1';
 }
 
-static double percent_correct(const treadle_predict_report *score) {
-  return (double)score->correct / (double)score->rows * 100;
-}
-
-/* Scripts parse these lines, so they are LIBLINEAR's to the letter. */
-static void print_text(FILE *stream, const treadle_predict_report *score, bool is_regression) {
-  if (is_regression) {
-    fprintf(stream, "Mean squared error = %g (regression)\n", score->mean_squared_error);
-    fprintf(stream, "Squared correlation coefficient = %g (regression)\n", score->squared_correlation);
-  } else {
-    fprintf(stream, "Accuracy = %g%% (%" PRId64 "/%" PRId64 ")\n", percent_correct(score), score->correct, score->rows);
-  }
-}
-
-static void print_json(const treadle_predict_report *score, bool is_regression) {
-  json_writer json = {0};
-  json_open_object(&json, NULL);
-  if (is_regression) {
-    json_number(&json, "mse", score->mean_squared_error);
-    json_number(&json, "squared_correlation", score->squared_correlation);
-  } else {
-    json_number(&json, "accuracy", percent_correct(score));
-    json_integer(&json, "correct", score->correct);
-  }
-  json_integer(&json, "rows", score->rows);
-  json_text(&json, "device", score->device);
-  json_close_object(&json);
+/* In text, a model of LIBLINEAR's gets LIBLINEAR's lines and no others, since scripts parse them. */
+static bool shows_usual_metrics(const treadle_model *model, bool json, bool quiet) {
+  return json || (!quiet && treadle_model_solver(model) == TREADLE_NO_SOLVER);
 }
 
 static void check_files(const char *data_path, const char *model_path, const char *output_path) {
@@ -69,9 +52,12 @@ static void check_files(const char *data_path, const char *model_path, const cha
 
 void run_predict(treadle_context *context, char **words) {
   treadle_predict_options wanted = TREADLE_PREDICT_OPTIONS_INIT;
+  metric_list chosen = {0};
   bool quiet = false;
   const option options[] = {
       {.name = "-b", .read = read_switch, .target = &wanted.probabilities},
+      {.name = "--decision-values", .target = &wanted.decision_values},
+      {.name = "--metric", .read = read_metrics, .target = &chosen},
       {.name = "-q", .target = &quiet},
       {0},
   };
@@ -84,11 +70,15 @@ void run_predict(treadle_context *context, char **words) {
   treadle_model *model = NULL;
   treadle_predict_report score = TREADLE_PREDICT_REPORT_INIT;
   require(context, treadle_model_read(context, model_path, &model));
+  if (chosen.count == 0 && shows_usual_metrics(model, line.json, quiet))
+    chosen.count = treadle_model_metrics(model, chosen.metrics);
+  wanted.metrics = chosen.metrics;
+  wanted.metric_count = chosen.count;
   interrupt_defer();
   require(context, treadle_predict_file(context, model, data_path, output_path, &wanted, &score));
 
   if (line.json)
-    print_json(&score, treadle_model_is_regression(model));
+    print_scores_as_json(treadle_model_task(model), &chosen, &score);
   else if (!quiet)
-    print_text(report, &score, treadle_model_is_regression(model));
+    print_scores(report, treadle_model_task(model), &chosen, &score);
 }

@@ -1,16 +1,15 @@
-/* Scoring a file in bounded memory. On the CPU a thread parses, scores and formats a piece, and the calling thread
- * writes it. Only the calling thread may use the GPU, so there the others just parse. */
+/* Scoring a file, piece by piece. On the CPU a thread parses, scores, measures and formats a piece, and the calling
+ * thread writes it. Only the calling thread may use the GPU, so there the others just parse. */
 #include "backend/scorer.h"
 #include "base/error.h"
 #include "base/integers.h"
 #include "base/memory.h"
-#include "data/solvers.h"
 #include "io/format_number.h"
 #include "io/libsvm_parse.h"
 #include "io/model_write.h"
 #include "io/output_file.h"
+#include "train/metric_tally.h"
 #include "train/predict_row.h"
-#include "train/predict_tally.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,66 +22,83 @@ enum {
 
 typedef struct {
   OWN_CACHE_LINE buffer text;
-  buffer scores; /* of double */
-  tally counts;
+  buffer decisions, predictions, probabilities; /* of double; the probabilities are one row's */
+  metric_tally counts;
+  qid_lines qids;
 } scored_piece;
 
 typedef struct {
   treadle_context *context;
   const treadle_model *model;
-  bool probabilities;
+  bool probabilities, decision_values;
+  metric_plan plan;
   gpu_scorer *gpu; /* NULL on the CPU */
   input_file input;
   output_file output;
   libsvm_rows *rows; /* by worker on the CPU; by slot when they wait for the GPU */
   scored_piece *slots;
-  tally counts;
+  metric_tally counts;
+  qid_lines qids;
 } predictor;
 
-static bool reserve_scores(scored_piece *piece, int64_t count) {
-  return buffer_reserve(&piece->scores, count * (int64_t)sizeof(double));
+static double *room_for_numbers(buffer *run, int64_t count) {
+  return buffer_reserve(run, count * (int64_t)sizeof(double)) ? (double *)run->bytes : NULL;
 }
 
-/* Counts a row and formats its line. The piece's scores start with room for its probabilities. */
-static bool record_row(const predictor *job, double prediction, double label, const double *scores,
-                       scored_piece *piece) {
-  int listed = job->probabilities ? job->model->classes : 0;
-  double *probabilities = (double *)piece->scores.bytes;
-  if (!buffer_reserve(&piece->text, (listed + INT64_C(1)) * (NUMBER_BYTES + 1))) return false;
-  if (listed) treadle_predict_probabilities(job->model, scores, probabilities);
-  char *text = format_number(buffer_end(&piece->text), prediction, listed ? DEFAULT_PRECISION : FULL_PRECISION);
-  for (int i = 0; i < listed; i++) {
-    *text++ = ' ';
-    text = format_number(text, probabilities[i], DEFAULT_PRECISION);
+static bool append_prediction(buffer *text, double prediction, const double *listed, int count, int precision) {
+  if (!buffer_reserve(text, (count + INT64_C(1)) * (NUMBER_BYTES + 1))) return false;
+  char *end = format_number(buffer_end(text), prediction, precision);
+  for (int i = 0; i < count; i++) {
+    *end++ = ' ';
+    end = format_number(end, listed[i], precision);
   }
-  *text++ = '\n';
-  piece->text.length = text - piece->text.bytes;
-  tally_row(&piece->counts, prediction, label);
+  *end++ = '\n';
+  text->length = end - text->bytes;
   return true;
+}
+
+static bool format_row(const predictor *job, double prediction, const double *decisions, scored_piece *piece) {
+  const treadle_model *model = job->model;
+  if (!job->probabilities)
+    return append_prediction(&piece->text, prediction, decisions, job->decision_values ? model->columns : 0,
+                             FULL_PRECISION);
+  double *probabilities = room_for_numbers(&piece->probabilities, model->classes);
+  return probabilities && treadle_predict_probabilities(model, decisions, probabilities) &&
+         append_prediction(&piece->text, prediction, probabilities, model->classes, DEFAULT_PRECISION);
+}
+
+static bool record_rows(const predictor *job, const row_block *block, const double *predictions,
+                        const double *decisions, scored_piece *piece) {
+  for (int64_t row = 0; row < block->rows; row++)
+    if (!format_row(job, predictions[row], decisions + row * job->model->columns, piece)) return false;
+  const scored_rows scored = {block->rows, block->label, predictions, decisions, block->group};
+  return metric_tally_add(&job->plan, &piece->counts, &scored);
 }
 
 static bool score_on_cpu(const predictor *job, const row_block *block, scored_piece *piece) {
-  if (!reserve_scores(piece, job->model->classes)) return false;
-  double *scores = (double *)piece->scores.bytes;
+  const treadle_model *model = job->model;
+  double *predictions = room_for_numbers(&piece->predictions, block->rows);
+  double *decisions = room_for_numbers(&piece->decisions, block->rows * model->columns);
+  if (!predictions || !decisions) return false;
   for (int64_t row = 0; row < block->rows; row++) {
     int64_t first = block->start[row];
-    double prediction = treadle_predict_row(job->model, block->start[row + 1] - first, block->column + first,
-                                            block->value ? block->value + first : NULL, scores);
-    if (!record_row(job, prediction, block->label[row], scores, piece)) return false;
+    predictions[row] =
+        treadle_predict_row(model, block->start[row + 1] - first, block->column + first,
+                            block->value ? block->value + first : NULL, decisions + row * model->columns);
   }
-  return true;
+  return record_rows(job, block, predictions, decisions, piece);
 }
 
 static treadle_status score_on_gpu(const predictor *job, const row_block *block, scored_piece *piece) {
   const treadle_model *model = job->model;
   if (block->rows == 0) return TREADLE_OK;
-  if (!reserve_scores(piece, model->classes + block->rows * model->columns)) return OUT_OF_MEMORY(job->context);
-  double *scores = (double *)piece->scores.bytes + model->classes;
-  TRY(gpu_scorer_run(job->gpu, block, scores));
-  for (int64_t row = 0; row < block->rows; row++, scores += model->columns)
-    if (!record_row(job, predict_from_sums(model, scores), block->label[row], scores, piece))
-      return OUT_OF_MEMORY(job->context);
-  return TREADLE_OK;
+  double *predictions = room_for_numbers(&piece->predictions, block->rows);
+  double *decisions = room_for_numbers(&piece->decisions, block->rows * model->columns);
+  if (!predictions || !decisions) return OUT_OF_MEMORY(job->context);
+  TRY(gpu_scorer_run(job->gpu, block, decisions));
+  for (int64_t row = 0; row < block->rows; row++)
+    predictions[row] = predict_from_sums(model, decisions + row * model->columns);
+  return record_rows(job, block, predictions, decisions, piece) ? TREADLE_OK : OUT_OF_MEMORY(job->context);
 }
 
 static void score_piece(void *state, const pipeline_task *task, const text_piece *text, piece_outcome *outcome) {
@@ -90,8 +106,8 @@ static void score_piece(void *state, const pipeline_task *task, const text_piece
   libsvm_rows *rows = &job->rows[job->gpu ? task->slot : task->worker];
   scored_piece *piece = &job->slots[task->slot];
   piece->text.length = 0;
-  piece->counts = (tally){0};
   libsvm_parse(text, false, rows, outcome);
+  piece->qids = rows->qids;
   if (job->gpu || outcome->out_of_memory) return;
   if (!score_on_cpu(job, &rows->block, piece)) run_out_of_memory(outcome);
 }
@@ -99,9 +115,18 @@ static void score_piece(void *state, const pipeline_task *task, const text_piece
 static treadle_status write_piece(void *state, int slot) {
   predictor *job = state;
   scored_piece *piece = &job->slots[slot];
+  if (job->plan.keeps_groups) TRY(libsvm_check_qids(&job->input, &piece->qids, &job->qids));
   if (job->gpu) TRY(score_on_gpu(job, &job->rows[slot].block, piece));
-  tally_merge(&job->counts, &piece->counts);
+  if (!metric_tally_absorb(&job->plan, &job->counts, &piece->counts)) return OUT_OF_MEMORY(job->context);
   return output_write(&job->output, piece->text.bytes, piece->text.length);
+}
+
+static void release_piece(scored_piece *piece) {
+  buffer_release(&piece->text);
+  buffer_release(&piece->decisions);
+  buffer_release(&piece->predictions);
+  buffer_release(&piece->probabilities);
+  metric_tally_release(&piece->counts);
 }
 
 static treadle_status score_pieces(predictor *job) {
@@ -114,12 +139,11 @@ static treadle_status score_pieces(predictor *job) {
   treadle_status status = allocated ? scan_text(&job->input, &consumer) : OUT_OF_MEMORY(job->context);
   for (int slot = 0; allocated && slot < slots; slot++) {
     libsvm_rows_release(&job->rows[slot]);
-    buffer_release(&job->slots[slot].text);
-    buffer_release(&job->slots[slot].scores);
+    release_piece(&job->slots[slot]);
   }
   free(job->rows);
   free(job->slots);
-  return status == TREADLE_OK && job->counts.rows == 0 ? libsvm_refuse_no_rows(&job->input) : status;
+  return status == TREADLE_OK && job->counts.basic.rows == 0 ? libsvm_refuse_no_rows(&job->input) : status;
 }
 
 static treadle_status write_heading(predictor *job) {
@@ -130,19 +154,30 @@ static treadle_status write_heading(predictor *job) {
   return status;
 }
 
-static treadle_status write_predictions(predictor *job, const char *output_path) {
+static treadle_status fill_report(const predictor *job, treadle_predict_report *report) {
+  snprintf(report->device, sizeof report->device, job->gpu ? "gpu:%d" : "cpu", job->context->gpu_number);
+  return metric_tally_report(job->context, &job->plan, &job->counts, report);
+}
+
+static treadle_status write_predictions(predictor *job, const char *output_path, treadle_predict_report *report) {
   if (job->context->device == DEVICE_GPU) TRY(gpu_scorer_create(job->context, job->model, &job->gpu));
   TRY(output_open(job->context, output_path, &job->output));
-  treadle_status status = job->probabilities ? write_heading(job) : TREADLE_OK;
+  bool lists_classes = job->model->labels && (job->probabilities || job->decision_values);
+  treadle_status status = lists_classes ? write_heading(job) : TREADLE_OK;
   if (status == TREADLE_OK) status = score_pieces(job);
+  if (status == TREADLE_OK) status = fill_report(job, report);
   return output_finish(&job->output, status);
 }
 
-static void fill_report(const predictor *job, treadle_predict_report *report) {
-  treadle_predict_report full = TREADLE_PREDICT_REPORT_INIT;
-  tally_report(&job->counts, &full);
-  snprintf(full.device, sizeof full.device, job->gpu ? "gpu:%d" : "cpu", job->context->gpu_number);
-  copy_versioned(report, &full);
+static treadle_status check_listing(treadle_context *context, const treadle_model *model,
+                                    const treadle_predict_options *options) {
+  if (options->probabilities && options->decision_values)
+    return FAIL(context, TREADLE_ERROR_ARGUMENT, "ask for probabilities (-b 1) or for decision values, not for both");
+  if (options->probabilities && !treadle_model_has_probabilities(model))
+    return FAIL(context, TREADLE_ERROR_ARGUMENT,
+                "only logistic regression (-s 0, 6 or 7) gives probabilities, and this model's loss is %s",
+                treadle_loss_name(model->kind.loss));
+  return TREADLE_OK;
 }
 
 treadle_status treadle_predict_file(treadle_context *context, const treadle_model *model, const char *data_path,
@@ -150,16 +185,19 @@ treadle_status treadle_predict_file(treadle_context *context, const treadle_mode
                                     treadle_predict_report *report) {
   treadle_predict_options chosen = TREADLE_PREDICT_OPTIONS_INIT;
   copy_versioned(&chosen, options);
-  if (chosen.probabilities && !treadle_model_has_probabilities(model))
-    return FAIL(context, TREADLE_ERROR_ARGUMENT,
-                "only logistic regression (-s 0, 6 or 7) gives probabilities, and this model is %s (-s %d)",
-                solver_numbered(model->kind.solver)->name, (int)model->kind.solver);
+  predictor job = {.context = context,
+                   .model = model,
+                   .probabilities = chosen.probabilities,
+                   .decision_values = chosen.decision_values};
+  TRY(check_listing(context, model, &chosen));
+  TRY(metric_plan_make(context, model, chosen.metrics, chosen.metric_count, &job.plan));
 
-  predictor job = {.context = context, .model = model, .probabilities = chosen.probabilities};
+  treadle_predict_report full = TREADLE_PREDICT_REPORT_INIT;
   treadle_status status = input_open(context, data_path, &job.input);
-  if (status == TREADLE_OK) status = write_predictions(&job, output_path);
-  if (status == TREADLE_OK) fill_report(&job, report);
+  if (status == TREADLE_OK) status = write_predictions(&job, output_path, &full);
+  if (status == TREADLE_OK) copy_versioned(report, &full);
   if (job.gpu) gpu_scorer_destroy(job.gpu);
+  metric_tally_release(&job.counts);
   input_close(&job.input);
   return status;
 }

@@ -1,6 +1,7 @@
 /* Sums run in the row's order with the bias last, as LIBLINEAR's do, so that both round alike. */
 #include "train/predict_row.h"
 
+#include "backend/loss.h"
 #include "treadle/predict.h"
 
 #include <math.h>
@@ -36,14 +37,29 @@ static int first_largest(const double *scores, int count) {
   return best;
 }
 
-double predict_from_sums(const treadle_model *model, double *scores) {
-  if (model->kind.solver == TREADLE_ONECLASS_SVM) {
-    scores[0] -= model->rho;
-    return scores[0] > 0 ? 1 : -1;
-  }
+/* With two classes, LIBLINEAR looks only at the first column, even where there are two. */
+static bool compares_columns(const treadle_model *model) {
+  return model->classes != 2 || (model->columns == 2 && model->kind.solver == TREADLE_NO_SOLVER);
+}
+
+double rising_score(const treadle_model *model, const double *scores) {
   if (!model->labels) return scores[0];
-  if (model->classes == 2) return model->labels[scores[0] > 0 ? 0 : 1]; /* even where there are two columns */
-  return model->labels[first_largest(scores, model->classes)];
+  double lead_of_first = compares_columns(model) ? scores[0] - scores[1] : scores[0];
+  return model->labels[0] > model->labels[1] ? lead_of_first : -lead_of_first;
+}
+
+double log_expected_count(double score) {
+  const double highest = 300; /* beyond any count, and low enough that squared errors can be summed */
+  return score > highest ? highest : score;
+}
+
+double predict_from_sums(const treadle_model *model, double *scores) {
+  scores[0] -= model->rho;
+  if (model->kind.task == TREADLE_TASK_ONE_CLASS) return scores[0] > 0 ? 1 : -1;
+  if (model->kind.loss == TREADLE_LOSS_POISSON) return exp(log_expected_count(scores[0]));
+  if (!model->labels) return scores[0];
+  if (compares_columns(model)) return model->labels[first_largest(scores, model->classes)];
+  return model->labels[scores[0] > 0 ? 0 : 1];
 }
 
 double treadle_predict_row(const treadle_model *model, int64_t entries, const int32_t *column_of, const double *values,
@@ -58,13 +74,17 @@ double treadle_predict_row(const treadle_model *model, int64_t entries, const in
 
 static double sigmoid(double score) { return 1 / (1 + exp(-score)); }
 
+/* Far below zero the sigmoids would all underflow. There they are exponentials, whose ratios survive a shift. */
+static double clear_of_underflow(double score, double largest) {
+  const double underflow_score = -700, safe_score = -50;
+  return largest < underflow_score ? score - largest + safe_score : score;
+}
+
 /* Each class's sigmoid, divided by their sum. */
 static void share_among_classes(const double *scores, int classes, double *probabilities) {
-  /* Far below zero the sigmoids would all underflow. There they are exponentials, whose ratios survive a shift. */
-  const double underflow_score = -700, safe_score = -50;
   double largest = scores[first_largest(scores, classes)], sum = 0;
   for (int i = 0; i < classes; i++) {
-    probabilities[i] = sigmoid(largest < underflow_score ? scores[i] - largest + safe_score : scores[i]);
+    probabilities[i] = sigmoid(clear_of_underflow(scores[i], largest));
     sum += probabilities[i];
   }
   for (int i = 0; i < classes; i++) probabilities[i] /= sum;
@@ -79,4 +99,13 @@ bool treadle_predict_probabilities(const treadle_model *model, const double *sco
     share_among_classes(scores, model->classes, probabilities);
   }
   return true;
+}
+
+double surprise_at_class(const treadle_model *model, const double *scores, int place) {
+  if (model->classes == 2) return soft_ramp(place == 0 ? -scores[0] : scores[0]).value;
+  double largest = scores[first_largest(scores, model->classes)], others = 0;
+  for (int i = 0; i < model->classes; i++)
+    if (i != place) others += sigmoid(clear_of_underflow(scores[i], largest));
+  double log_own = -soft_ramp(-clear_of_underflow(scores[place], largest)).value;
+  return soft_ramp(log(others) - log_own).value;
 }
