@@ -84,6 +84,13 @@ PORTABLE loss_point loss_at(treadle_loss loss, double f, double y, double p) {
   }
 }
 
+/* A user's loss, made safe. Where it or its slope is undefined it counts as infinite, so that the solvers take a
+ * shorter step. A curvature that Newton's method cannot use counts as none, which the line search makes up for. */
+PORTABLE loss_point guarded_loss(double value, double slope, double curvature) {
+  bool is_defined = fabs(value) + fabs(slope) < INFINITY;
+  return loss_of(is_defined ? value : INFINITY, slope, curvature > 0 && curvature < INFINITY ? curvature : 0);
+}
+
 /* What one column of weights is asked to fit. */
 typedef struct {
   bool classifies;       /* a row's y is then +1 or -1, and otherwise its label */

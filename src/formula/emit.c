@@ -56,13 +56,18 @@ static void write_formula(FILE *out, const formula *f) {
 
   fputs("  }\n"
         "  template <class algebra, class given>\n"
-        "  __forceinline__ typename algebra::number walk(const given *variables) const {\n"
+        "  __forceinline__ typename algebra::number walk(const given *variables, given *others = nullptr) const {\n"
         "    using number = typename algebra::number;\n",
         out);
   for (int i = 0; i < f->node_count; i++)
     if (f->nodes[i].varies) write_assignment(out, f, i, "algebra");
+  for (int k = 1; k < f->result_count; k++) {
+    fprintf(out, "    others[%d] = ", k - 1);
+    write_operand(out, f, f->results[k], "algebra");
+    fputs(";\n", out);
+  }
   fputs("    return ", out);
-  write_operand(out, f, f->node_count - 1, "algebra");
+  write_operand(out, f, f->results[0], "algebra");
   fputs(";\n  }\n};\n", out);
 }
 
@@ -81,6 +86,8 @@ char *formula_emit(const formula *f) {
 void formula_add_to_digest(const formula *f, digester *running) {
   _Static_assert(FORMULA_MOST_NODES <= UINT16_MAX && FORMULA_MOST_NAMES <= UINT16_MAX, "a field takes 16 bits");
   digest_add(running, &f->node_count, sizeof f->node_count);
+  digest_add(running, &f->result_count, sizeof f->result_count);
+  digest_add(running, f->results, sizeof f->results);
   for (const node *n = f->nodes; n < f->nodes + f->node_count; n++) {
     const uint16_t fields[] = {n->kind, n->input, n->operands[0], n->operands[1], n->operands[2]};
     digest_add(running, fields, sizeof fields);

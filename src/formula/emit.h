@@ -5,6 +5,7 @@
  *     template <class algebra> algebra::number walk(variables) const;  the rest, at one point or over one box
  *   };
  *
+ * For a joined formula, walk() returns the first result, and takes an array for the others as a second argument.
  * An algebra has a type `number`, `lift(double)`, and a function of three numbers for each name in operations.inc.
  * The source needs one called `plain_algebra`, whose numbers are doubles. */
 #ifndef TREADLE_FORMULA_EMIT_H

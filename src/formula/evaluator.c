@@ -14,7 +14,7 @@
 enum { BLOCK_POINTS = 128, NO_BLOCK = -1 };
 
 typedef struct {
-  int last_use;         /* the last varying node that reads it; 0, a leaf, if none does */
+  int last_use;         /* the last varying node that reads it; 0, a leaf, if none does; past the end for a result */
   int block;            /* its room in `blocks` */
   int next_spare;       /* while blocks are assigned, links the nodes whose blocks are free again */
   const double *values; /* at the current points: in its block, or for a variable in the caller's array */
@@ -41,6 +41,7 @@ static void find_last_uses(const formula *f, node_state *states) {
   for (int i = 0; i < f->node_count; i++)
     for (int k = 0; f->nodes[i].varies && k < operand_count(f->nodes[i].kind); k++)
       states[f->nodes[i].operands[k]].last_use = i;
+  for (int k = 0; k < f->result_count; k++) states[f->results[k]].last_use = f->node_count;
 }
 
 /* Pushes the varying operands that node `index` is the last to read on the list `spare`, and returns the new list. */
@@ -63,7 +64,7 @@ static int assign_blocks(const formula *f, node_state *states) {
   find_last_uses(f, states);
   for (int i = 0; i < f->node_count; i++) {
     if (!f->nodes[i].varies) {
-      states[i].block = states[i].last_use || i == f->node_count - 1 ? count++ : NO_BLOCK;
+      states[i].block = states[i].last_use ? count++ : NO_BLOCK;
       continue;
     }
     states[i].block = spare == NO_NODE ? count++ : states[spare].block;
@@ -130,11 +131,11 @@ static const double *padded(double *block, const double *values, int count, int 
 
 /* When the points fill whole vectors, nothing is copied: kernels read and write the caller's arrays. */
 static void evaluate_block(formula_evaluator *evaluator, const double *const *variables, int64_t first, int count,
-                           double *results) {
+                           double *const *results) {
   const formula *f = evaluator->source;
   node_state *states = evaluator->states;
-  int lanes = (int)round_up(count, KERNEL_LANES), root = f->node_count - 1;
-  for (int i = 0; i <= root; i++) {
+  int lanes = (int)round_up(count, KERNEL_LANES);
+  for (int i = 0; i < f->node_count; i++) {
     const node *n = &f->nodes[i];
     if (!n->varies) continue;
     double *block = evaluator->blocks[states[i].block];
@@ -143,17 +144,26 @@ static void evaluate_block(formula_evaluator *evaluator, const double *const *va
       states[i].values = count == lanes ? given : padded(block, given, count, lanes);
       continue;
     }
-    if (i == root && count == lanes) block = results;
+    for (int k = 0; count == lanes && k < f->result_count; k++)
+      if (i == f->results[k]) block = results[k] + first;
     const int *at = n->operands;
     evaluator->kernels[n->kind](block, states[at[0]].values, states[at[1]].values, states[at[2]].values, lanes);
     states[i].values = block;
   }
-  if (states[root].values != results) memcpy(results, states[root].values, (size_t)count * sizeof *results);
+  for (int k = 0; k < f->result_count; k++) {
+    const double *values = states[f->results[k]].values;
+    if (values != results[k] + first) memcpy(results[k] + first, values, (size_t)count * sizeof *values);
+  }
+}
+
+void formula_evaluate_all(formula_evaluator *evaluator, const double *const *variables, int64_t count,
+                          double *const *results) {
+  for (int64_t first = 0; first < count; first += BLOCK_POINTS)
+    evaluate_block(evaluator, variables, first, (int)least(BLOCK_POINTS, count - first), results);
 }
 
 void formula_evaluate(formula_evaluator *evaluator, const double *const *variables, int64_t count, double *values) {
-  for (int64_t first = 0; first < count; first += BLOCK_POINTS)
-    evaluate_block(evaluator, variables, first, (int)least(BLOCK_POINTS, count - first), values + first);
+  formula_evaluate_all(evaluator, variables, count, (double *[FORMULA_MOST_RESULTS]){values});
 }
 
 interval formula_bound(formula_evaluator *evaluator, const interval *box) {

@@ -34,6 +34,8 @@ enum {
   FORMULA_MOST_NAMES = 1024  /* variables, parameters and definitions */
 };
 
+enum { FORMULA_MOST_RESULTS = 3 };
+
 typedef struct formula formula;
 typedef struct formula_evaluator formula_evaluator;
 
@@ -48,6 +50,10 @@ typedef struct {
 /* A fault in the text gives TREADLE_ERROR_INPUT and "column N: cause". `names` need not outlive the call. */
 treadle_status formula_parse(treadle_context *context, const char *text, const formula_names *names, formula **result);
 void formula_destroy(formula *f);
+
+/* One formula with the results of `count` others, which computes what they share once. It serves only
+ * formula_evaluate_all() and compiled kernels. */
+treadle_status formula_join(treadle_context *context, const formula *const *parts, int count, formula **result);
 
 bool formula_uses_variable(const formula *f, int variable);
 
@@ -65,13 +71,17 @@ treadle_status formula_evaluator_create(treadle_context *context, const formula 
                                         formula_evaluator **result);
 void formula_evaluator_destroy(formula_evaluator *evaluator);
 
-/* The next four neither allocate nor fail. */
+/* The next five neither allocate nor fail. */
 void formula_set_parameters(formula_evaluator *evaluator, const double *parameters);
 
 /* values[i] is the value where each variable v is variables[v][i]; `values` must not overlap those arrays. The array of
  * an unused variable may be NULL. At a given vector level, the bits depend on the point alone, not on `i` or `count`.
  */
 void formula_evaluate(formula_evaluator *evaluator, const double *const *variables, int64_t count, double *values);
+
+/* Likewise, with an array for each result of a joined formula. */
+void formula_evaluate_all(formula_evaluator *evaluator, const double *const *variables, int64_t count,
+                          double *const *results);
 
 /* Encloses the values, both exact and as any vector level computes them, where each variable v lies in box[v].
  * A part without variables counts as the double that it evaluates to. A point exactly on a pole, as 0 is for 1/x,

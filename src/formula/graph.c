@@ -64,7 +64,7 @@ int graph_import(graph *g, const formula *f, const int *variables) {
     const node *n = &f->nodes[i];
     int operands[MOST_OPERANDS] = {0};
     for (int k = 0; k < operand_count(n->kind); k++) operands[k] = copies[n->operands[k]];
-    if (n->kind == LEAF_VARIABLE)
+    if (n->kind == LEAF_VARIABLE && variables)
       copy = variables[n->input];
     else
       copy = operand_count(n->kind) ? graph_apply(g, n->kind, operands) : graph_intern(g, *n);
@@ -73,39 +73,57 @@ int graph_import(graph *g, const formula *f, const int *variables) {
   return copy;
 }
 
-/* Numbers the nodes that `root` needs from 1, leaving the others 0, and returns their count. */
-static int number_needed(const graph *g, int root, int *numbers) {
-  numbers[root] = 1;
-  for (int i = root; i >= 0; i--)
+/* Numbers the nodes that the roots need from 1, leaving the others 0, and returns their count. */
+static int number_needed(const graph *g, const int *roots, int root_count, int *numbers) {
+  for (int k = 0; k < root_count; k++) numbers[roots[k]] = 1;
+  for (int i = g->count - 1; i >= 0; i--)
     for (int k = 0; numbers[i] && k < operand_count(g->nodes[i].kind); k++) numbers[g->nodes[i].operands[k]] = 1;
   int count = 0;
-  for (int i = 0; i <= root; i++)
+  for (int i = 0; i < g->count; i++)
     if (numbers[i]) numbers[i] = ++count;
   return count;
 }
 
-static formula *copy_needed(const graph *g, int root, int *numbers) {
-  formula *f = allocate_zeroed(1, sizeof *f + (size_t)number_needed(g, root, numbers) * sizeof(node));
-  for (int i = 0; f && i <= root; i++) {
+static formula *copy_needed(const graph *g, const int *roots, int root_count, int *numbers) {
+  formula *f = allocate_zeroed(1, sizeof *f + (size_t)number_needed(g, roots, root_count, numbers) * sizeof(node));
+  if (!f) return NULL;
+  for (int i = 0; i < g->count; i++) {
     if (!numbers[i]) continue;
     node copy = g->nodes[i];
     for (int k = 0; operand_count(copy.kind) && k < MOST_OPERANDS; k++)
       copy.operands[k] = numbers[copy.operands[k]] - 1;
     f->nodes[f->node_count++] = copy;
   }
+  for (int k = 0; k < root_count; k++) f->results[f->result_count++] = numbers[roots[k]] - 1;
   return f;
 }
 
-treadle_status graph_finish(treadle_context *context, const graph *g, int root, formula **result) {
+static treadle_status finish(treadle_context *context, const graph *g, const int *roots, int root_count,
+                             formula **result) {
   if (g->is_full)
-    return FAIL(context, TREADLE_ERROR_INPUT, "with its limits, the formula has over %d distinct terms",
+    return FAIL(context, TREADLE_ERROR_INPUT, "with its limits or derivatives, the formula has over %d distinct terms",
                 FORMULA_MOST_NODES);
-  int *numbers = allocate_zeroed(root + 1, sizeof *numbers);
-  formula *f = numbers ? copy_needed(g, root, numbers) : NULL;
+  int *numbers = allocate_zeroed(g->count, sizeof *numbers);
+  formula *f = numbers ? copy_needed(g, roots, root_count, numbers) : NULL;
   free(numbers);
   if (!f) return OUT_OF_MEMORY(context);
   *result = f;
   return TREADLE_OK;
+}
+
+treadle_status graph_finish(treadle_context *context, const graph *g, int root, formula **result) {
+  return finish(context, g, &root, 1, result);
+}
+
+treadle_status formula_join(treadle_context *context, const formula *const *parts, int count, formula **result) {
+  *result = NULL;
+  graph *g = graph_create();
+  if (!g) return OUT_OF_MEMORY(context);
+  int roots[FORMULA_MOST_RESULTS];
+  for (int k = 0; k < count; k++) roots[k] = graph_import(g, parts[k], NULL);
+  treadle_status status = finish(context, g, roots, count, result);
+  free(g);
+  return status;
 }
 
 void formula_destroy(formula *f) { free(f); }

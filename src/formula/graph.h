@@ -16,9 +16,10 @@ typedef struct {
 
 enum { NO_NODE = -1 };
 
-/* The last node is the result, and needs all the others. */
+/* The results need all the nodes. Unless the formula was joined, it has one, which is the last node. */
 struct formula {
-  int node_count;
+  int node_count, result_count;
+  int results[FORMULA_MOST_RESULTS];
   node nodes[];
 };
 
@@ -49,7 +50,7 @@ static inline int graph_binary(graph *g, operation kind, int a, int b) {
   return graph_apply(g, kind, (int[MOST_OPERANDS]){a, b});
 }
 
-/* Adds the formula `f`, with node variables[v] in the place of each variable v. */
+/* Adds the formula `f`, with node variables[v] in the place of each variable v; NULL keeps its own. */
 int graph_import(graph *g, const formula *f, const int *variables);
 
 /* The formula whose result is node `root`. Fails if the graph is full. */

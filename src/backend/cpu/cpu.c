@@ -1,9 +1,11 @@
 #include "backend/cpu/kernels.h"
+#include "backend/own_loss.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include "base/vector_level.h"
 
+#include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,19 +43,29 @@ static treadle_status cpu_copy(backend *self, void *to, const void *from, size_t
   return TREADLE_OK;
 }
 
+/* False if the user's callback cancels. */
+static bool sweep_part(const cpu_backend *cpu, const sweep *job, int column, int part, int parts, sweep_sums *sums) {
+  int64_t first = share_start(job->length, part, parts), last = share_start(job->length, part + 1, parts);
+  if (sweep_has_own_loss(job))
+    return cpu->kernels->sweep_own_range(job, column, first, last, omp_get_thread_num(), sums);
+  *sums = cpu->kernels->sweep_range(job, column, first, last);
+  return true;
+}
+
 /* Each column is cut into a fixed number of parts, whose sums are added in order. */
 static treadle_status cpu_run_sweep(backend *self, const sweep *job) {
   const cpu_backend *cpu = (const cpu_backend *)self;
   int count = job->columns.count;
-  int parts = threads_for((int)least(cpu->threads, MOST_THREADS / MOST_WIDTH), job->length, SWEEP_GRAIN / MOST_WIDTH);
-  int threads = threads_for(cpu->threads, job->length * count, SWEEP_GRAIN);
+  int allowed = sweep_has_own_loss(job) ? (int)least(cpu->threads, job->own->threads) : cpu->threads;
+  int parts = threads_for((int)least(allowed, MOST_THREADS / MOST_WIDTH), job->length, SWEEP_GRAIN / MOST_WIDTH);
+  int threads = threads_for(allowed, job->length * count, SWEEP_GRAIN);
   sweep_sums partial[MOST_THREADS];
-#pragma omp parallel for num_threads(threads) collapse(2)
+  bool goes_on = true;
+#pragma omp parallel for num_threads(threads) collapse(2) reduction(&& : goes_on)
   for (int part = 0; part < parts; part++)
     for (int k = 0; k < count; k++)
-      partial[part * count + k] =
-          cpu->kernels->sweep_range(job, job->columns.member[k], share_start(job->length, part, parts),
-                                    share_start(job->length, part + 1, parts));
+      goes_on = goes_on && sweep_part(cpu, job, job->columns.member[k], part, parts, &partial[part * count + k]);
+  if (!goes_on) return own_loss_cancelled(self->context);
 
   for (int k = 0; job->sums && k < count; k++) {
     sweep_sums total = {0};

@@ -11,6 +11,8 @@
 typedef struct cpu_kernels {
   const char *name;
   sweep_sums (*sweep_range)(const sweep *job, int column, int64_t first, int64_t last);
+  /* Likewise with the user's loss, on that thread's evaluators. False if the callback cancels. */
+  bool (*sweep_own_range)(const sweep *job, int column, int64_t first, int64_t last, int thread, sweep_sums *sums);
   /* By number_type. They return false if memory runs out. */
   bool (*multiply_sparse[2])(cpu_matrix *x, const product *job, int threads);
   bool (*multiply_dense[2])(cpu_matrix *x, const product *job, int threads);

@@ -1,6 +1,7 @@
 /* The kernels of one vector level. The file that includes this defines LEVEL_TABLE, LEVEL_NAME and VECTOR_BYTES, and
  * is compiled for that level's instructions. */
 #include "backend/cpu/kernels.h"
+#include "backend/own_loss.h"
 #include "backend/values.h"
 #include "base/threads.h"
 
@@ -33,6 +34,8 @@ static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64
   return sweep_dispatch(job, column, first, last);
 }
 
+#include "backend/cpu/own_sweep.inc"
+
 #define real float
 #define REAL_TYPE FLOAT32
 #define TYPED(name) name##_float
@@ -55,6 +58,7 @@ static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64
 
 const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
                                  sweep_range,
+                                 sweep_own_range,
                                  {multiply_sparse_float, multiply_sparse_double},
                                  {multiply_dense_float, multiply_dense_double},
                                  fill_strip,
