@@ -261,6 +261,14 @@ def test_refusals_come_before_the_data_are_read(treadle, kind, classes, options,
     assert not Path("output").exists()
 
 
+def test_a_score_that_is_not_a_number_has_no_order(treadle):
+    Path("model").write_text(KINDS["squared"] + "\nnr_class 2\nnr_feature 2\nbias -1\nw\n1e300\n-1e300\n")
+    Path("data").write_text("1 1:1e300 2:1e300\n0 1:1\n")
+    result = treadle("predict", "--metric", "auc,ndcg", *FILES)
+    assert result.stdout.splitlines()[2:] == ["AUC = undefined", "NDCG = undefined"]
+    assert result.stderr.count("not a number") == 2
+
+
 def test_only_ndcg_needs_a_qid_on_every_row(treadle):
     write_case("ranking", [1], [1])
     Path("data").write_text("1 qid:1 1:1\n0 1:0.5\n")
