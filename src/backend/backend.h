@@ -3,6 +3,7 @@
 #ifndef TREADLE_BACKEND_BACKEND_H
 #define TREADLE_BACKEND_BACKEND_H
 
+#include "backend/planes.h"
 #include "backend/sweeps.h"
 #include "base/context.h"
 #include "data/dataset.h"
@@ -53,6 +54,7 @@ typedef struct {
   void (*discard)(matrix *x);
   treadle_status (*multiply)(matrix *x, const product *job);
   treadle_status (*run_sweep)(backend *self, const sweep *job);
+  treadle_status (*add_plane)(backend *self, const plane_job *job);
 
   const struct ranked_table *ranked; /* see ranked_passes.h */
 } backend_table;

@@ -23,6 +23,7 @@ SWEEP_FUNCTION sweep_sums sweep_with_kind(sweep_kind kind, treadle_loss loss, nu
   case SWEEP_CLASS_TANGENT: return sweep_loop(SWEEP_CLASS_TANGENT, loss, type, column, first, last);
   case SWEEP_ADVANCE_SCORES: return sweep_loop(SWEEP_ADVANCE_SCORES, loss, type, column, first, last);
   case SWEEP_ADVANCE_WEIGHTS: return sweep_loop(SWEEP_ADVANCE_WEIGHTS, loss, type, column, first, last);
+  case SWEEP_PENALTY: return sweep_loop(SWEEP_PENALTY, loss, type, column, first, last);
   case SWEEP_MOVE_SCORES: return sweep_loop(SWEEP_MOVE_SCORES, loss, type, column, first, last);
   case SWEEP_GRADIENT: return sweep_loop(SWEEP_GRADIENT, loss, type, column, first, last);
   case SWEEP_CG_START: return sweep_loop(SWEEP_CG_START, loss, type, column, first, last);

@@ -29,7 +29,8 @@ typedef enum {
   SWEEP_CG_DIRECTION,
   SWEEP_TRIAL,
   SWEEP_MOVE_WEIGHTS,
-  SWEEP_ADVANCE_WEIGHTS
+  SWEEP_ADVANCE_WEIGHTS,
+  SWEEP_PENALTY
 } sweep_kind;
 
 typedef struct {
@@ -239,6 +240,7 @@ PORTABLE sweep_sums sweep_element(sweep_kind kind, treadle_loss loss, number_typ
   case SWEEP_CLASS_TANGENT: return sweep_class_tangent(c, element, type);
   case SWEEP_ADVANCE_SCORES: return sweep_advance(v->score, v->change, i, type, c->factor);
   case SWEEP_ADVANCE_WEIGHTS: return sweep_advance(v->weight, v->step, i, type, c->factor);
+  case SWEEP_PENALTY: return terms(exact(v->weight)[i] * exact(v->weight)[i] / 2, 0, 0);
   case SWEEP_MOVE_SCORES: return sweep_move(v->score, v->trial_score, i, c->factor);
   case SWEEP_GRADIENT: return sweep_gradient(v, i);
   case SWEEP_CG_START: return sweep_cg_start(v, i, type, c->factor);

@@ -38,4 +38,9 @@ static inline bool loss_is_own(treadle_loss loss) {
   return loss == TREADLE_LOSS_FORMULA || loss == TREADLE_LOSS_CALLBACK;
 }
 
+/* Whether it may grow faster than any power of the score. */
+static inline bool loss_may_explode(treadle_loss loss) {
+  return loss == TREADLE_LOSS_EXPONENTIAL || loss == TREADLE_LOSS_POISSON || loss_is_own(loss);
+}
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "linalg/vectors.h"
 
 #include <float.h>
 
@@ -34,4 +35,12 @@ treadle_status matrix_source_columns(const matrix *x, int32_t **source_column) {
   *source_column = allocate(x->columns, sizeof **source_column);
   if (!*source_column) return OUT_OF_MEMORY(owner->context);
   return owner->table->download(owner, *source_column, x->source_column, (size_t)x->columns * sizeof **source_column);
+}
+
+treadle_status matrix_multiply_all(matrix *x, product_kind kind, vectors in, vectors out, int width) {
+  for (int first = 0; first < width; first += MOST_WIDTH) {
+    column_set columns = column_set_first((int)least(MOST_WIDTH, width - first));
+    TRY(matrix_multiply(x, &(product){kind, columns, .in = vectors_from(in, first), .out = vectors_from(out, first)}));
+  }
+  return TREADLE_OK;
 }

@@ -4,6 +4,8 @@
 
 #include "backend/backend.h"
 
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
 /* One block of a group. */
 typedef struct {
   vectors *block;
@@ -19,6 +21,11 @@ void vectors_release(backend *owner, void **memory);
 /* The host's array has the block's type. */
 treadle_status vectors_upload(backend *owner, vectors to, int column, const void *from, int64_t length);
 treadle_status vectors_download(backend *owner, void *to, vectors from, int column, int64_t length);
+
+/* The columns of a block from `first` on. */
+static inline vectors vectors_from(vectors block, int first) {
+  return (vectors){vectors_column(block, first), block.stride, block.type};
+}
 
 static inline void column_set_add(column_set *set, int column) { set->member[set->count++] = column; }
 

@@ -22,6 +22,7 @@ enum {
   /* What an easy fit costs in pairs, reading included. Dense columns are more alike, which slows the solver. */
   EASY_SPARSE_PAIRS = 40,
   EASY_DENSE_PAIRS = 100,
+  EASY_BUNDLE_FACTOR = 3,  /* the bundle method takes that many times Newton's pairs */
   TEXT_BYTES_AN_ENTRY = 16 /* on the high side, so that a guess from the file's size errs toward the CPU */
 };
 
@@ -32,7 +33,9 @@ static double cpu_pair_seconds(const job_size *size, int threads, int width) {
          pow(threads, THREAD_EXPONENT);
 }
 
-static int easy_pairs(const job_size *size) { return size->dense ? EASY_DENSE_PAIRS : EASY_SPARSE_PAIRS; }
+static int easy_pairs(const job_size *size) {
+  return (size->dense ? EASY_DENSE_PAIRS : EASY_SPARSE_PAIRS) * (size->by_bundle ? EASY_BUNDLE_FACTOR : 1);
+}
 
 static bool gpu_pays(const job_size *size, int threads, int width) {
   double storing_seconds = size->columns > WIDE_RATIO * size->rows ? size->columns * SECONDS_A_WIDE_COLUMN : 0;
@@ -63,7 +66,8 @@ static treadle_status move_to_gpu(placement *place) {
 
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, placement *place) {
   const treadle_dataset *data = problem->data;
-  job_size size = {(double)data->rows, (double)least(data->columns, data->entries), (double)data->entries, false};
+  job_size size = {(double)data->rows, (double)least(data->columns, data->entries), (double)data->entries, false,
+                   problem->options.method != TREADLE_METHOD_NEWTON};
   size.dense = size.entries >= DENSE_SHARE * size.rows * size.columns;
   *place = (placement){.context = context, .chosen = &place->cpu.base, .size = size};
   cpu_open(context, &place->cpu);

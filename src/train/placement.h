@@ -8,7 +8,7 @@
 
 typedef struct {
   double rows, columns, entries;
-  bool dense;
+  bool dense, by_bundle;
 } job_size;
 
 typedef struct {
@@ -26,6 +26,9 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
 
 /* Counts a pair of products on `width` columns. This may change the chosen back end. */
 void placement_count_pair(placement *place, int width);
+
+/* Whether a fit on this matrix should go on elsewhere, from where it stands. */
+static inline bool placement_must_move(const placement *place, const matrix *x) { return place->chosen != x->owner; }
 
 /* After the GPU failed with `status`: whether the fit may go on, on the CPU. If so, the user is told. */
 bool placement_fall_back(placement *place, treadle_status status);

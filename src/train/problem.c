@@ -1,140 +1,96 @@
-/* LIBLINEAR's rules for classes, costs and tolerances. */
 #include "train/problem.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "train/classes.h"
+#include "train/labels.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define DUAL_DEFAULT_TOLERANCE 0.1 /* LIBLINEAR's -e for solvers 1, 7 and 12 */
+#define NEWTON_GAP 1e-4
+#define BUNDLE_GAP 1e-3
 
-typedef struct {
-  int label;
-  int64_t rows;
-  double cost;
-} class_record;
+enum { NEWTON_ITERATIONS = 1000, BUNDLE_ITERATIONS = 10000 }; /* as in LIBLINEAR and BMRM */
 
-typedef struct {
-  class_record *record;
-  int count, room;
-} class_list;
-
-static bool is_dual(treadle_solver solver) {
-  return solver == TREADLE_L2R_LR_DUAL || solver == TREADLE_L2R_L2LOSS_SVC_DUAL ||
-         solver == TREADLE_L2R_L2LOSS_SVR_DUAL;
+static treadle_status settle_cost(treadle_context *context, train_problem *problem) {
+  treadle_train_options *options = &problem->options;
+  if (options->lambda > 0) options->cost = 1 / (options->lambda * (double)problem->data->rows);
+  if (options->cost > 0 && isfinite(options->cost)) return TREADLE_OK;
+  return FAIL(context, TREADLE_ERROR_ARGUMENT, "lambda (--lambda) is %g, which makes the cost %g", options->lambda,
+              options->cost);
 }
 
-static treadle_status refuse_number(treadle_context *context, const treadle_dataset *data, sighting number,
-                                    const char *noun, const char *cause) {
-  return FAIL(context, TREADLE_ERROR_INPUT, "%s%s %" PRId64 ": %s %.15g %s", data->name ? data->name : "",
-              data->name ? ": line" : "row", number.line, noun, number.value, cause);
-}
-
-static treadle_status check_numbers(treadle_context *context, const treadle_dataset *data, treadle_loss loss) {
-  const char *too_large = "is too large to train on; scale the data";
-  const number_survey *survey = &data->survey;
-  if (fabs(survey->largest_value.value) > LARGEST_TRAINABLE)
-    return refuse_number(context, data, survey->largest_value, "value", too_large);
-  if (loss == TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE && fabs(survey->largest_label.value) > LARGEST_TRAINABLE)
-    return refuse_number(context, data, survey->largest_label, "label", too_large);
-  if (loss != TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE && survey->non_class_label.line)
-    return refuse_number(context, data, survey->non_class_label, "label",
-                         "is not a class, which is a whole number of at most 32 bits; for regression use -s 11");
+static treadle_status settle_method(treadle_context *context, train_problem *problem) {
+  treadle_train_options *options = &problem->options;
+  problem->smoothness = loss_numbered(options->loss)->smoothness;
+  if (loss_is_own(options->loss)) {
+    TRY(own_loss_create(context, options, &problem->own));
+    TRY(own_loss_examine(context, problem->own, problem->data, problem->labels,
+                         options->task == TREADLE_TASK_CLASSIFICATION, &problem->smoothness));
+    TRY(method_check(context, options->method, treadle_loss_name(options->loss), problem->smoothness));
+  }
+  if (options->method == TREADLE_METHOD_AUTO)
+    options->method = problem->smoothness == LOSS_KINKED ? TREADLE_METHOD_BUNDLE : TREADLE_METHOD_NEWTON;
+  bool is_newton = options->method == TREADLE_METHOD_NEWTON;
+  if (options->gap == 0) options->gap = is_newton ? NEWTON_GAP : BUNDLE_GAP;
+  if (options->most_iterations == 0) options->most_iterations = is_newton ? NEWTON_ITERATIONS : BUNDLE_ITERATIONS;
   return TREADLE_OK;
 }
 
-static class_record *find_class(const class_list *classes, int label) {
-  class_record *found = NULL; /* no early exit: with shuffled labels, its branch would mostly be guessed wrong */
-  for (int k = 0; k < classes->count; k++) found = classes->record[k].label == label ? &classes->record[k] : found;
-  return found;
+static bool has_gradient_rule(treadle_solver solver) {
+  return solver == TREADLE_L2R_LR || solver == TREADLE_L2R_L2LOSS_SVC || solver == TREADLE_L2R_L2LOSS_SVR;
 }
 
-static class_record *add_class(class_list *classes, int label, double cost) {
-  if (classes->count == classes->room) {
-    int room = (int)least(2 * (int64_t)classes->room + 2, MOST_ROWS);
-    class_record *grown = realloc(classes->record, (size_t)room * sizeof *grown);
-    if (!grown) return NULL;
-    classes->record = grown;
-    classes->room = room;
-  }
-  classes->record[classes->count] = (class_record){label, 0, cost};
-  return &classes->record[classes->count++];
-}
-
-/* In order of first appearance, except that +1 goes before -1 when those are the only two. */
-static treadle_status list_classes(treadle_context *context, const train_problem *problem, class_list *classes) {
-  for (int64_t i = 0; i < problem->data->rows; i++) {
-    int label = (int)problem->labels[i];
-    class_record *record = find_class(classes, label);
-    if (!record) record = add_class(classes, label, problem->options.cost);
-    if (!record) return OUT_OF_MEMORY(context);
-    record->rows++;
-  }
-  class_record *record = classes->record;
-  if (classes->count == 2 && record[0].label == -1 && record[1].label == 1) {
-    class_record negative = record[0];
-    record[0] = record[1];
-    record[1] = negative;
-  }
-  if (classes->count == 1)
-    notify(context, TREADLE_WARNING, "the data hold only one class, %d, which the model will always predict",
-           record[0].label);
-  return TREADLE_OK;
-}
-
-static void weigh_classes(treadle_context *context, const treadle_train_options *options, class_list *classes) {
-  for (int64_t i = 0; i < options->class_weight_count; i++) {
-    treadle_class_weight given = options->class_weights[i];
-    class_record *record = find_class(classes, given.label);
-    if (record)
-      record->cost *= given.weight;
-    else
-      notify(context, TREADLE_WARNING, "class %d is given a weight, but is not in the data", given.label);
-  }
+/* LIBLINEAR's default for -e. */
+static double usual_tolerance(treadle_solver solver) {
+  return solver == TREADLE_L2R_L2LOSS_SVR ? 1e-4 : has_gradient_rule(solver) ? 0.01 : 0.1;
 }
 
 /* `balance` is the share of the rows that are in the smaller class, by which LIBLINEAR scales its gradient rule. */
 static column_fit start_fit(const treadle_train_options *options, loss_target target, double balance) {
-  column_fit fit = {.target = target, .gap = options->gap, .gradient_fall = INFINITY};
+  column_fit fit = {target, options->gap, INFINITY, options->most_iterations, .excess = INFINITY};
+  fit.target.parameter = options->loss_parameter;
   if (options->tolerance == 0) return fit;
-  if (is_dual(options->solver))
-    fit.gap *= fmin(1, options->tolerance / DUAL_DEFAULT_TOLERANCE);
-  else
+  if (has_gradient_rule(options->solver) && options->method == TREADLE_METHOD_NEWTON)
     fit.gradient_fall = options->tolerance * balance;
+  else
+    fit.gap *= fmin(1, options->tolerance / usual_tolerance(options->solver));
   return fit;
 }
 
 static treadle_status create_model(treadle_context *context, train_problem *problem, int classes) {
   const treadle_train_options *options = &problem->options;
-  TRY(model_create(context, model_kind_of_solver(options->solver), classes, problem->data->columns, options->bias,
-                   &problem->model));
-  problem->fits = allocate(problem->model->columns, sizeof *problem->fits);
+  model_kind kind = {options->solver, options->task, options->loss, options->loss_parameter};
+  TRY(model_create(context, kind, classes, problem->data->columns, options->bias, &problem->model));
+  if (options->loss == TREADLE_LOSS_NOVELTY) problem->model->rho = options->loss_parameter;
+  problem->fit_width = options->loss == TREADLE_LOSS_MULTICLASS_HINGE ? classes : 1;
+  problem->fit_count = problem->model->columns / problem->fit_width;
+  problem->fits = allocate(problem->fit_count, sizeof *problem->fits);
   return problem->fits ? TREADLE_OK : OUT_OF_MEMORY(context);
 }
 
 /* Two classes share a column and each has its own cost. With more, the rest always have the plain cost. */
 static treadle_status pose_classification(treadle_context *context, train_problem *problem, class_list *classes) {
-  TRY(list_classes(context, problem, classes));
-  weigh_classes(context, &problem->options, classes);
+  TRY(classes_list(context, problem, classes));
   TRY(create_model(context, problem, classes->count));
   const class_record *record = classes->record;
   int64_t rows = problem->data->rows;
   for (int k = 0; k < classes->count; k++) problem->model->labels[k] = record[k].label;
-  for (int k = 0; k < classes->count && k < problem->model->columns; k++) {
-    loss_target target = {true, record[k].label, record[k].cost,
-                          classes->count == 2 ? record[1].cost : problem->options.cost, 0};
+  for (int k = 0; k < classes->count && k < problem->fit_count; k++) {
+    double negative_cost = classes->count == 2 ? record[1].cost : problem->options.cost;
+    loss_target target = {true, record[k].label, record[k].cost, negative_cost, 0};
     int64_t smaller = greatest(1, least(record[k].rows, rows - record[k].rows));
     problem->fits[k] = start_fit(&problem->options, target, (double)smaller / (double)rows);
   }
-  return TREADLE_OK;
+  if (problem->options.loss != TREADLE_LOSS_MULTICLASS_HINGE) return TREADLE_OK;
+  return classes_tabulate(context, classes, problem);
 }
 
-static treadle_status pose_regression(treadle_context *context, train_problem *problem) {
+static treadle_status pose_without_classes(treadle_context *context, train_problem *problem) {
   const treadle_train_options *options = &problem->options;
   TRY(create_model(context, problem, 2));
-  problem->fits[0] = start_fit(options, (loss_target){false, 0, options->cost, options->cost, options->tube}, 1);
+  problem->fits[0] = start_fit(options, (loss_target){false, 0, options->cost, options->cost, 0}, 1);
   return TREADLE_OK;
 }
 
@@ -142,15 +98,10 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
                               const treadle_train_options *options, train_problem *problem) {
   *problem = (train_problem){.data = data};
   TRY(train_options_take(context, options, &problem->options));
-  problem->loss = model_kind_of_solver(problem->options.solver).loss;
-  TRY(check_numbers(context, data, problem->loss));
-
-  problem->labels = allocate(data->rows, sizeof *problem->labels);
-  if (!problem->labels) return OUT_OF_MEMORY(context);
-  for (const row_block *block = data->blocks; block < data->blocks + data->block_count; block++)
-    memcpy(problem->labels + block->first_row, block->label, (size_t)block->rows * sizeof *block->label);
-
-  if (problem->loss == TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE) return pose_regression(context, problem);
+  TRY(settle_cost(context, problem));
+  TRY(labels_take(context, problem));
+  TRY(settle_method(context, problem));
+  if (problem->options.task != TREADLE_TASK_CLASSIFICATION) return pose_without_classes(context, problem);
   class_list classes = {0};
   treadle_status status = pose_classification(context, problem, &classes);
   free(classes.record);
@@ -158,7 +109,31 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
 }
 
 void train_problem_release(train_problem *problem) {
+  own_loss_destroy(problem->own);
   free(problem->labels);
+  free(problem->groups);
+  free(problem->class_costs);
+  free(problem->class_margins);
   free(problem->fits);
   treadle_model_destroy(problem->model);
+}
+
+sweep problem_sweep(const train_problem *problem, sweep_kind kind, const matrix *x) {
+  return (sweep){.kind = kind,
+                 .loss = problem->options.loss,
+                 .own = problem->own,
+                 .fading = problem->smoothness == LOSS_SMOOTH ? 0 : FADING_CURVATURE,
+                 .length = kind < SWEEP_GRADIENT ? x->rows : x->columns};
+}
+
+void problem_trace(const train_problem *problem, const column_fit *fit, int planes) {
+  if (!problem->options.trace) return;
+  treadle_iteration now = {.size = sizeof now,
+                           .fit = (int)(fit - problem->fits),
+                           .planes = planes,
+                           .iteration = fit->iterations,
+                           .objective = fit->objective,
+                           .lower_bound = fit->objective - fit->excess,
+                           .seconds = clock_seconds() - problem->started};
+  problem->options.trace(problem->options.trace_data, &now);
 }

@@ -2,8 +2,8 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "train/newton.h"
-#include "train/weights.h"
+#include "train/bundle/bundle.h"
+#include "train/newton/newton.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,47 +12,35 @@
 typedef struct {
   train_problem problem;
   placement place;
-  int solved; /* columns of the model that are finished */
+  int solved; /* fits that are finished */
   treadle_train_report report;
 } training;
 
-static bool has_begun(const objective *f) {
-  for (int c = 0; c < f->width; c++)
-    if (f->fit[c].iterations > 0) return true;
-  return false;
-}
-
-static treadle_status minimise_and_store(const weight_map *map, int first, objective *f) {
-  double columns = map->model->columns;
-  if (has_begun(f)) TRY(weights_load(map, first, f));
-  TRY(newton_minimise(f, first / columns, (first + f->width) / columns));
-  return weights_store(map, first, f);
-}
-
 /* After a failure the block's fits are as they were, like its weights in the model, so it can be tried again. */
-static treadle_status solve_block(training *job, matrix *x, const weight_map *map, int width) {
-  column_fit *fits = job->problem.fits + job->solved, before[MOST_WIDTH];
-  memcpy(before, fits, (size_t)width * sizeof *fits);
-  objective f;
-  treadle_status status = objective_create(&job->problem, job->solved, width, x, &job->place, &f);
-  if (status == TREADLE_OK) status = minimise_and_store(map, job->solved, &f);
-  objective_release(&f);
-  if (status != TREADLE_OK) memcpy(fits, before, (size_t)width * sizeof *fits);
+static treadle_status solve_block(training *job, const weight_map *map, int count) {
+  const train_problem *problem = &job->problem;
+  column_fit *fits = problem->fits + job->solved, before[MOST_WIDTH];
+  memcpy(before, fits, (size_t)count * sizeof *fits);
+  treadle_status status = problem->options.method == TREADLE_METHOD_NEWTON
+                              ? newton_solve(problem, job->solved, count, map, &job->place)
+                              : bundle_solve(problem, job->solved, map, &job->place);
+  if (status != TREADLE_OK) memcpy(fits, before, (size_t)count * sizeof *fits);
   return status;
 }
 
-/* Blocks are as wide as memory allows. */
-static treadle_status solve_blocks(training *job, matrix *x, weight_map *map) {
-  TRY(matrix_source_columns(x, &map->source_column));
-  int columns = map->model->columns, widest = MOST_WIDTH;
-  while (job->solved < columns && job->place.chosen == x->owner) {
-    int width = (int)least(widest, columns - job->solved);
-    treadle_status status = solve_block(job, x, map, width);
-    if (width > 1 && (status == TREADLE_ERROR_MEMORY || status == TREADLE_ERROR_DEVICE_MEMORY))
-      widest = width / 2;
+/* Newton's blocks are as wide as memory allows. A bundle's planes want all the memory for one fit. */
+static treadle_status solve_blocks(training *job, weight_map *map) {
+  const train_problem *problem = &job->problem;
+  TRY(matrix_source_columns(map->x, &map->source_column));
+  int widest = problem->options.method == TREADLE_METHOD_NEWTON ? MOST_WIDTH : 1;
+  while (job->solved < problem->fit_count && !placement_must_move(&job->place, map->x)) {
+    int count = (int)least(widest, problem->fit_count - job->solved);
+    treadle_status status = solve_block(job, map, count);
+    if (count > 1 && (status == TREADLE_ERROR_MEMORY || status == TREADLE_ERROR_DEVICE_MEMORY))
+      widest = count / 2;
     else
       TRY(status);
-    while (job->solved < columns && job->problem.fits[job->solved].state != FIT_RUNNING) job->solved++;
+    while (job->solved < problem->fit_count && problem->fits[job->solved].state != FIT_RUNNING) job->solved++;
   }
   return TREADLE_OK;
 }
@@ -69,8 +57,9 @@ static treadle_status solve_on_device(training *job) {
   job->report.prepare_seconds += prepared - started;
   TRY(status);
 
-  weight_map map = {job->problem.model, NULL};
-  status = solve_blocks(job, x, &map);
+  weight_map map = {job->problem.model, x, NULL};
+  job->problem.started = prepared - job->report.solve_seconds;
+  status = solve_blocks(job, &map);
   job->report.solve_seconds += clock_seconds() - prepared;
   free(map.source_column);
   matrix_discard(x);
@@ -81,14 +70,17 @@ static void certify(treadle_context *context, training *job) {
   treadle_train_report *report = &job->report;
   double absolute_gap = 0;
   fit_state worst = FIT_CONVERGED;
-  for (int c = 0; c < job->problem.model->columns; c++) {
+  for (int c = 0; c < job->problem.fit_count; c++) {
     const column_fit *fit = &job->problem.fits[c];
     report->objective += fit->objective;
-    absolute_gap += fit->gradient_squared / 2;
+    absolute_gap += fit->excess;
     report->iterations = greatest(report->iterations, fit->iterations);
     if (fit->state != FIT_CONVERGED) worst = fit->state;
   }
-  report->gap = absolute_gap == 0 ? 0 : absolute_gap / report->objective;
+  report->gap = absolute_gap == 0 ? 0 : absolute_gap / fabs(report->objective);
+  report->lower_bound = report->objective - absolute_gap;
+  report->cost = job->problem.options.cost;
+  report->method = job->problem.options.method;
   report->products = job->place.products;
   report->converged = worst == FIT_CONVERGED;
   if (report->converged) return;
@@ -105,7 +97,7 @@ static treadle_status run(treadle_context *context, const treadle_dataset *datas
   TRY(problem_create(context, dataset, options, &job->problem));
   TRY(placement_choose(context, &job->problem, &job->place));
   job->report.prepare_seconds = clock_seconds() - started;
-  while (job->solved < job->problem.model->columns) {
+  while (job->solved < job->problem.fit_count) {
     treadle_status status = solve_on_device(job);
     if (!placement_fall_back(&job->place, status)) TRY(status);
   }

@@ -3,19 +3,20 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "linalg/vectors.h"
 
 #include <stdlib.h>
 
 enum { WEIGHT_GRAIN = 1 << 15 }; /* weights that pay for waking a thread */
 
-/* Copies between the model and a host image of the objective's block of weights. */
-static void exchange(const weight_map *map, int first, const objective *f, double *image, bool into_model) {
+/* Copies between the model and a host image of the block of weights. */
+static void exchange(const weight_map *map, int first, int width, int64_t stride, double *image, bool into_model) {
   const treadle_model *model = map->model;
-  int64_t stride = f->vector.weight.stride, columns = f->x->columns;
-#pragma omp parallel for num_threads(threads_for(f->place->context->threads, columns * f->width, WEIGHT_GRAIN))
+  int64_t columns = map->x->columns;
+#pragma omp parallel for num_threads(threads_for(map->x->owner->context->threads, columns *width, WEIGHT_GRAIN))
   for (int64_t j = 0; j < columns; j++) {
     double *row = model->weights + (int64_t)map->source_column[j] * model->columns + first;
-    for (int c = 0; c < f->width; c++) {
+    for (int c = 0; c < width; c++) {
       if (into_model)
         row[c] = image[c * stride + j];
       else
@@ -24,25 +25,22 @@ static void exchange(const weight_map *map, int first, const objective *f, doubl
   }
 }
 
-treadle_status weights_load(const weight_map *map, int first, objective *f) {
-  const sweep_vectors *v = &f->vector;
-  int64_t numbers = v->weight.stride * f->width;
-  double *image = allocate_zeroed(numbers, sizeof *image);
-  if (!image) return OUT_OF_MEMORY(f->place->context);
-  exchange(map, first, f, image, false);
-  treadle_status status = vectors_upload(f->x->owner, v->weight, 0, image, numbers);
+treadle_status weights_load(const weight_map *map, int first, int width, vectors weight) {
+  backend *owner = map->x->owner;
+  double *image = allocate_zeroed(weight.stride * width, sizeof *image);
+  if (!image) return OUT_OF_MEMORY(owner->context);
+  exchange(map, first, width, weight.stride, image, false);
+  treadle_status status = vectors_upload(owner, weight, 0, image, weight.stride * width);
   free(image);
-  TRY(status);
-  column_set all = column_set_first(f->width);
-  return objective_score(f, &all);
+  return status;
 }
 
-treadle_status weights_store(const weight_map *map, int first, const objective *f) {
-  int64_t numbers = f->vector.weight.stride * f->width;
-  double *image = allocate(numbers, sizeof *image);
-  if (!image) return OUT_OF_MEMORY(f->place->context);
-  treadle_status status = vectors_download(f->x->owner, image, f->vector.weight, 0, numbers);
-  if (status == TREADLE_OK) exchange(map, first, f, image, true);
+treadle_status weights_store(const weight_map *map, int first, int width, vectors weight) {
+  backend *owner = map->x->owner;
+  double *image = allocate(weight.stride * width, sizeof *image);
+  if (!image) return OUT_OF_MEMORY(owner->context);
+  treadle_status status = vectors_download(owner, image, weight, 0, weight.stride * width);
+  if (status == TREADLE_OK) exchange(map, first, width, weight.stride, image, true);
   free(image);
   return status;
 }

@@ -1,17 +1,18 @@
-/* Moves weights between the model, in the data's column order, and an objective, in its matrix's. */
+/* Moves weights between the model, in the data's column order, and a back end, in its matrix's. */
 #ifndef TREADLE_TRAIN_WEIGHTS_H
 #define TREADLE_TRAIN_WEIGHTS_H
 
-#include "train/objective.h"
+#include "backend/backend.h"
+#include "data/model.h"
 
 typedef struct {
   treadle_model *model;
+  matrix *x;
   int32_t *source_column; /* the model's row for each column of the matrix */
 } weight_map;
 
-/* Gives the objective the weights of the model's columns from `first`, and the scores that go with them. */
-treadle_status weights_load(const weight_map *map, int first, objective *f);
-
-treadle_status weights_store(const weight_map *map, int first, const objective *f);
+/* The block of doubles holds `width` of the model's columns, from `first`. */
+treadle_status weights_load(const weight_map *map, int first, int width, vectors weight);
+treadle_status weights_store(const weight_map *map, int first, int width, vectors weight);
 
 #endif

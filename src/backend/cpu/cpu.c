@@ -75,6 +75,12 @@ static treadle_status cpu_run_sweep(backend *self, const sweep *job) {
   return TREADLE_OK;
 }
 
+static treadle_status cpu_add_plane(backend *self, const plane_job *job) {
+  const cpu_backend *cpu = (const cpu_backend *)self;
+  cpu->kernels->add_plane(job, cpu->threads);
+  return TREADLE_OK;
+}
+
 void *cpu_scratch(cpu_matrix *x, size_t bytes) {
   if (x->scratch && bytes <= x->scratch_bytes) return x->scratch;
   free(x->scratch);
@@ -100,6 +106,7 @@ void cpu_open(treadle_context *context, cpu_backend *cpu) {
                                       .discard = cpu_discard,
                                       .multiply = cpu_multiply,
                                       .run_sweep = cpu_run_sweep,
+                                      .add_plane = cpu_add_plane,
                                       .ranked = &cpu_ranked_table};
   *cpu = (cpu_backend){{&table, context, "cpu"}, cpu_best_kernels(), context->threads};
 }

@@ -16,6 +16,7 @@ typedef struct cpu_kernels {
   /* By number_type. They return false if memory runs out. */
   bool (*multiply_sparse[2])(cpu_matrix *x, const product *job, int threads);
   bool (*multiply_dense[2])(cpu_matrix *x, const product *job, int threads);
+  void (*add_plane)(const plane_job *job, int threads);
   /* The abscissae of a strip of a grid; and the sum of its values, with that of their sizes. */
   void (*fill_strip)(const grid_piece *strip, double spacing, double *x);
   double (*sum_strip)(const double *values, int count, double *mass);

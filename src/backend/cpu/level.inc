@@ -54,6 +54,7 @@ static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64
 #include "backend/cpu/sparse.inc"
 
 #include "backend/cpu/lattice.inc"
+#include "backend/cpu/planes.inc"
 #include "backend/cpu/strips.inc"
 
 const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
@@ -61,6 +62,7 @@ const cpu_kernels LEVEL_TABLE = {LEVEL_NAME,
                                  sweep_own_range,
                                  {multiply_sparse_float, multiply_sparse_double},
                                  {multiply_dense_float, multiply_dense_double},
+                                 add_plane,
                                  fill_strip,
                                  sum_strip,
                                  place_block,

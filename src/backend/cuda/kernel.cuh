@@ -92,3 +92,15 @@ template <class real> __device__ real block_sum(real value) {
   for (real part : of_warp) sum += part;
   return sum;
 }
+
+__device__ inline void store_block_sums(sweep_sums *to, sweep_sums sums) {
+  sweep_sums total = {block_sum(sums.first), block_sum(sums.second), block_sum(sums.third)};
+  if (threadIdx.x == 0) *to = total;
+}
+
+/* One block adds up what many have stored. */
+__device__ inline void add_block_sums(sweep_sums *to, const sweep_sums *partial, int blocks) {
+  sweep_sums sums = {};
+  for (int b = threadIdx.x; b < blocks; b += BLOCK) sums = sums_add(sums, partial[b]);
+  store_block_sums(to, sums);
+}

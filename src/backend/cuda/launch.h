@@ -3,7 +3,7 @@
 #define TREADLE_BACKEND_CUDA_LAUNCH_H
 
 #include "backend/cuda/layout.h"
-#include "backend/sweeps.h"
+#include "backend/planes.h"
 
 #include <cuda_runtime_api.h>
 
@@ -65,6 +65,9 @@ enum { MOST_SWEEP_BLOCKS = 1024 };
 cudaError_t launch_sweep(cudaStream_t stream, int multiprocessors, const sweep *job, sweep_sums *partial);
 /* Fails if this build has no code for the current card. */
 cudaError_t load_a_kernel(void);
+
+/* planes.cu */
+cudaError_t launch_add_plane(cudaStream_t stream, int multiprocessors, const plane_job *job, sweep_sums *partial);
 
 /* score.cu */
 typedef struct {

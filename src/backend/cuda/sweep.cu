@@ -14,11 +14,6 @@ SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_
 
 #include "backend/sweep_dispatch.h"
 
-static __device__ void store_block_sums(sweep_sums *to, sweep_sums sums) {
-  sweep_sums total = {block_sum(sums.first), block_sum(sums.second), block_sum(sums.third)};
-  if (threadIdx.x == 0) *to = total;
-}
-
 static __global__ void sweep_columns(const __grid_constant__ sweep job, sweep_sums *partial) {
   sweep_sums sums = sweep_dispatch(&job, job.columns.member[blockIdx.y], thread_number(), job.length);
   if (job.sums) store_block_sums(&partial[blockIdx.y * gridDim.x + blockIdx.x], sums);
@@ -26,9 +21,7 @@ static __global__ void sweep_columns(const __grid_constant__ sweep job, sweep_su
 
 static __global__ void add_blocks(const __grid_constant__ column_set columns, const sweep_sums *partial, int blocks,
                                   sweep_sums *totals) {
-  sweep_sums sums = {};
-  for (int b = threadIdx.x; b < blocks; b += BLOCK) sums = sums_add(sums, partial[blockIdx.x * blocks + b]);
-  store_block_sums(&totals[columns.member[blockIdx.x]], sums);
+  add_block_sums(&totals[columns.member[blockIdx.x]], partial + blockIdx.x * blocks, blocks);
 }
 
 cudaError_t launch_sweep(cudaStream_t stream, int multiprocessors, const sweep *job, sweep_sums *partial) {

@@ -22,6 +22,11 @@ static treadle_status run_sweep(backend *self, const sweep *job) {
   return gpu_check(gpu, launch_sweep(gpu->stream, gpu->multiprocessors, job, gpu->partial_sums));
 }
 
+static treadle_status add_plane(backend *self, const plane_job *job) {
+  gpu_link *gpu = (gpu_link *)self;
+  return gpu_check(gpu, launch_add_plane(gpu->stream, gpu->multiprocessors, job, gpu->partial_sums));
+}
+
 const backend_table gpu_table = {.allocate = allocate_vectors,
                                  .release = release_vectors,
                                  .upload = upload,
@@ -30,4 +35,5 @@ const backend_table gpu_table = {.allocate = allocate_vectors,
                                  .discard = gpu_discard,
                                  .multiply = gpu_multiply,
                                  .run_sweep = run_sweep,
+                                 .add_plane = add_plane,
                                  .ranked = &gpu_ranked_table};

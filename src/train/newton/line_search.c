@@ -4,13 +4,14 @@
  * present scores. The search follows the slope because, on badly scaled data, the last steps lower the objective
  * by less than its rounding error while they still shrink the gradient. */
 #include "base/error.h"
-#include "train/newton.h"
+#include "train/newton/newton.h"
 
-enum { MOST_TRIALS = 40 };
+enum { MOST_TRIALS = 100 };
 
-#define FLAT_ENOUGH 0.05 /* of the slope at the start */
-#define ROUNDING 1e-13   /* of the objective: a rise this small is not held against a step */
-#define MOST_GROWTH 4.0  /* of the length in one trial, until the minimum is bracketed */
+#define FLAT_ENOUGH 0.05    /* of the slope at the start */
+#define ROUNDING 1e-13      /* of the objective: a rise this small is not held against a step */
+#define MOST_GROWTH 4.0     /* of the length in one trial, until the minimum is bracketed */
+#define OVERFLOW_SHARE 0.05 /* of the bracket, that is kept when the loss overflows at its far end */
 
 typedef struct {
   double first_slope, step_squared, weight_along_step; /* g's, s's and w's */
@@ -23,11 +24,15 @@ static bool line_accepts(line *l, const column_fit *fit, sweep_sums loss) {
   double t = l->length;
   double rise = loss.first - fit->loss + t * (l->weight_along_step + t * l->step_squared / 2);
   double slope = l->first_slope + t * l->step_squared + loss.second, curvature = l->step_squared + loss.third;
-  bool lower = rise <= ROUNDING * fit->objective;
+  bool lower = rise <= ROUNDING * fabs(fit->objective);
   if (lower && fabs(slope) <= -FLAT_ENOUGH * l->first_slope) return true;
 
   *(lower && slope < 0 ? &l->short_of : &l->beyond) = t;
   double next = fmin(t - slope / curvature, MOST_GROWTH * t);
+  /* Down the side of an exponential, Newton's steps are far too short. */
+  if (!lower)
+    next =
+        isfinite(rise + slope) ? fmin(next, (l->short_of + t) / 2) : l->short_of + OVERFLOW_SHARE * (t - l->short_of);
   l->length = next > l->short_of && next < l->beyond ? next : (l->short_of + fmin(l->beyond, MOST_GROWTH * t)) / 2;
   return false;
 }

@@ -1,7 +1,7 @@
 /* Preconditioned conjugate gradients for (I + X'DX) step = -gradient.
  * Its scalars stay with the back end; the host reads only the residuals, once a step, to see which columns go on. */
 #include "base/error.h"
-#include "train/newton.h"
+#include "train/newton/newton.h"
 
 enum { MOST_STEPS = 1000 };
 
@@ -26,7 +26,8 @@ static treadle_status start(objective *f, const column_set *columns, sweep_sums 
   const sweep_vectors *v = &f->vector;
   TRY(matrix_multiply(f->x, &(product){PRODUCT_DIAGONAL, *columns, .in = v->curvature, .out = v->preconditioner}));
   sweep job = objective_sweep(f, SWEEP_CG_START, columns, SUMS_EVEN);
-  for (int c = 0; c < f->width; c++) job.factor[c] = f->loss == TREADLE_LOSS_LOGISTIC ? LOGISTIC_SHARE : HINGE_SHARE;
+  for (int c = 0; c < f->width; c++)
+    job.factor[c] = f->problem->smoothness == LOSS_SMOOTH ? LOGISTIC_SHARE : HINGE_SHARE;
   TRY(objective_run(f, &job));
   return objective_read(f, SUMS_EVEN, first);
 }
@@ -47,7 +48,7 @@ static column_set unsolved(const objective *f, const column_set *columns, const 
   column_set going = {0};
   for (int k = 0; k < columns->count; k++) {
     int c = columns->member[k];
-    if (now[c].first > FORCING * first[c].first && now[c].second > AIM_MARGIN * fit_gradient_aim(&f->fit[c]))
+    if (now[c].first > FORCING * first[c].first && now[c].second / 2 > AIM_MARGIN * fit_aim(&f->fit[c]))
       column_set_add(&going, c);
   }
   return going;
@@ -63,7 +64,7 @@ treadle_status conjugate_gradient(objective *f, const column_set *columns, bool 
     TRY(advance(f, &going, last, next));
     TRY(objective_read(f, next, now));
     going = unsolved(f, &going, first, now);
-    if (going.count == 0 || objective_must_move(f)) return TREADLE_OK;
+    if (going.count == 0 || placement_must_move(f->place, f->x)) return TREADLE_OK;
     TRY(run_with_ratio(f, objective_sweep(f, SWEEP_CG_DIRECTION, &going, SUMS_NONE), next, last));
   }
   *laboured = true;

@@ -2,10 +2,12 @@
 #ifndef TREADLE_TRAIN_NEWTON_H
 #define TREADLE_TRAIN_NEWTON_H
 
-#include "train/objective.h"
+#include "train/newton/objective.h"
+#include "train/weights.h"
 
-/* Runs until no column is FIT_RUNNING, or the fit must move. The scores must match the weights. */
-treadle_status newton_minimise(objective *f, double progress_from, double progress_to);
+/* Works on `count` of the problem's fits until they end or must move, and stores their weights in the model. */
+treadle_status newton_solve(const train_problem *problem, int first, int count, const weight_map *map,
+                            placement *place);
 
 /* Sets each column's step to a rough solution of H step = -gradient. `laboured` tells if some column gave up. */
 treadle_status conjugate_gradient(objective *f, const column_set *columns, bool *laboured);

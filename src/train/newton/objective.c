@@ -1,8 +1,6 @@
-#include "train/objective.h"
+#include "train/newton/objective.h"
 
 #include "base/error.h"
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 treadle_status objective_set_precision(objective *f, number_type type) {
   sweep_vectors *v = &f->vector;
@@ -16,7 +14,7 @@ treadle_status objective_set_precision(objective *f, number_type type) {
 
 treadle_status objective_create(const train_problem *problem, int first, int width, matrix *x, placement *place,
                                 objective *f) {
-  *f = (objective){.x = x, .place = place, .loss = problem->loss, .width = width, .fit = problem->fits + first};
+  *f = (objective){.problem = problem, .x = x, .place = place, .width = width, .fit = problem->fits + first};
   sweep_vectors *v = &f->vector;
   vectors sums;
   const vectors_request exact[] = {
@@ -27,8 +25,7 @@ treadle_status objective_create(const train_problem *problem, int first, int wid
   TRY(vectors_create(x->owner, FLOAT64, exact, COUNT_OF(exact), &f->exact_memory));
   f->sums = sums.data;
   TRY(vectors_upload(x->owner, v->label, 0, problem->labels, x->rows));
-  bool in_double = x->double_only || problem->options.precision == TREADLE_PRECISION_DOUBLE;
-  return objective_set_precision(f, in_double ? FLOAT64 : FLOAT32);
+  return objective_set_precision(f, problem_precision(problem, x));
 }
 
 void objective_release(objective *f) {
@@ -37,13 +34,8 @@ void objective_release(objective *f) {
 }
 
 sweep objective_sweep(const objective *f, sweep_kind kind, const column_set *columns, sums_slot slot) {
-  sweep job = {.kind = kind,
-               .loss = f->loss,
-               .fading = f->loss == TREADLE_LOSS_LOGISTIC ? 0 : FADING_CURVATURE,
-               .length = kind < SWEEP_GRADIENT ? f->x->rows : f->x->columns,
-               .columns = *columns,
-               .vector = f->vector,
-               .sums = objective_slot(f, slot)};
+  sweep job = problem_sweep(f->problem, kind, f->x);
+  job.columns = *columns, job.vector = f->vector, job.sums = objective_slot(f, slot);
   for (int c = 0; c < f->width; c++) job.target[c] = f->fit[c].target;
   return job;
 }
@@ -77,7 +69,7 @@ treadle_status objective_evaluate(objective *f, const column_set *columns) {
     int c = columns->member[k];
     f->fit[c].loss = loss[c].first;
     f->fit[c].objective = squares[c].first / 2 + loss[c].first;
-    f->fit[c].gradient_squared = squares[c].second;
+    f->fit[c].excess = squares[c].second / 2;
   }
   return TREADLE_OK;
 }

@@ -10,9 +10,9 @@
 typedef enum { SUMS_EVEN, SUMS_ODD, SUMS_OTHER, SUMS_NONE } sums_slot;
 
 typedef struct {
+  const train_problem *problem;
   matrix *x;
   placement *place;
-  treadle_loss loss;
   int width;
   column_fit *fit; /* `width` of the problem's */
   sweep_vectors vector;
@@ -47,8 +47,5 @@ treadle_status objective_read(const objective *f, sums_slot slot, sweep_sums sum
 static inline sweep_sums *objective_slot(const objective *f, sums_slot slot) {
   return slot == SUMS_NONE ? NULL : f->sums + (ptrdiff_t)slot * MOST_WIDTH;
 }
-
-/* Whether the fit should go on elsewhere, from where it stands. */
-static inline bool objective_must_move(const objective *f) { return f->place->chosen != f->x->owner; }
 
 #endif

@@ -1,11 +1,8 @@
-#include "train/newton.h"
+#include "train/newton/newton.h"
 
 #include "base/error.h"
 
-enum {
-  MOST_ITERATIONS = 1000, /* as in LIBLINEAR */
-  MOST_IDLE_STEPS = 4     /* in double; in float, the first is reason enough to change precision */
-};
+enum { MOST_IDLE_STEPS = 4 }; /* in double; in float, the first is reason enough to change precision */
 
 #define LEAST_FALL 1e-13        /* a smaller relative fall in the objective may be rounding */
 #define LEAST_GRADIENT_FALL 0.8 /* below that, a step counts if it cuts the least squared gradient to this share */
@@ -17,12 +14,7 @@ static column_set running_columns(const objective *f) {
   return running;
 }
 
-static fit_state judge(const column_fit *fit) {
-  if (!isfinite(fit->objective) || !isfinite(fit->gradient_squared)) return FIT_STALLED;
-  bool stalled = fit->idle_steps >= MOST_IDLE_STEPS, must_stop = stalled || fit->iterations >= MOST_ITERATIONS;
-  if (fit->gradient_squared <= (must_stop ? fit_gradient_goal(fit) : fit_gradient_aim(fit))) return FIT_CONVERGED;
-  return stalled ? FIT_STALLED : must_stop ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
-}
+static fit_state judge(const column_fit *fit) { return fit_judge(fit, fit->idle_steps >= MOST_IDLE_STEPS); }
 
 /* Evaluates columns where they stand. */
 static treadle_status take_stock(objective *f, column_set columns) {
@@ -30,7 +22,7 @@ static treadle_status take_stock(objective *f, column_set columns) {
   TRY(objective_evaluate(f, &columns));
   for (int k = 0; k < columns.count; k++) {
     column_fit *fit = &f->fit[columns.member[k]];
-    if (fit->iterations == 0) fit->first_gradient_squared = fit->least_gradient_squared = fit->gradient_squared;
+    if (fit->iterations == 0) fit->first_excess = fit->least_excess = fit->excess;
     fit->state = judge(fit);
   }
   return TREADLE_OK;
@@ -43,9 +35,9 @@ static treadle_status review_step(objective *f, const column_set *columns, bool 
   TRY(objective_evaluate(f, columns));
   for (int k = 0; k < columns->count; k++) {
     column_fit *fit = &f->fit[columns->member[k]];
-    bool gained = fit->objective < before[k] * (1 - LEAST_FALL) ||
-                  fit->gradient_squared < LEAST_GRADIENT_FALL * fit->least_gradient_squared;
-    fit->least_gradient_squared = fmin(fit->least_gradient_squared, fit->gradient_squared);
+    bool gained = fit->objective < before[k] - LEAST_FALL * fabs(before[k]) ||
+                  fit->excess < LEAST_GRADIENT_FALL * fit->least_excess;
+    fit->least_excess = fmin(fit->least_excess, fit->excess);
     fit->idle_steps = gained ? 0 : fit->idle_steps + 1;
     fit->iterations++;
     fit->state = judge(fit);
@@ -65,32 +57,60 @@ static treadle_status confirm_endings(objective *f, const column_set *stepped) {
   return take_stock(f, doubtful);
 }
 
-/* How far the slowest column's gradient has fallen toward its goal, on a logarithmic scale. */
-static double fraction_done(const objective *f, const column_set *running) {
-  double slowest = 1;
-  for (int k = 0; k < running->count; k++) {
-    const column_fit *fit = &f->fit[running->member[k]];
-    double first = fit->first_gradient_squared;
-    slowest = fmin(slowest, log(first / fit->least_gradient_squared) / log(first / fit_gradient_aim(fit)));
-  }
-  return fmax(0, slowest);
+static void trace(const objective *f, const column_set *columns) {
+  for (int k = 0; k < columns->count; k++) problem_trace(f->problem, &f->fit[columns->member[k]], 0);
 }
 
-treadle_status newton_minimise(objective *f, double progress_from, double progress_to) {
-  TRY(take_stock(f, running_columns(f)));
+/* Of the whole job, by the slowest of these columns. */
+static double fraction_done(const objective *f, const column_set *running) {
+  double slowest = 1;
+  for (int k = 0; k < running->count; k++) slowest = fmin(slowest, fit_fraction_done(&f->fit[running->member[k]]));
+  return ((double)(f->fit - f->problem->fits) + slowest * f->width) / f->problem->fit_count;
+}
+
+static treadle_status minimise(objective *f) {
+  column_set begun = running_columns(f);
+  TRY(take_stock(f, begun));
+  trace(f, &begun);
   for (;;) {
     column_set running = running_columns(f);
-    if (running.count == 0 || objective_must_move(f)) return TREADLE_OK;
-    f->progress = progress_from + (progress_to - progress_from) * fraction_done(f, &running);
+    if (running.count == 0 || placement_must_move(f->place, f->x)) return TREADLE_OK;
+    f->progress = fraction_done(f, &running);
 
     bool stalling = false;
     TRY(conjugate_gradient(f, &running, &stalling));
     TRY(line_search(f, &running));
     TRY(review_step(f, &running, &stalling));
     TRY(confirm_endings(f, &running));
+    trace(f, &running);
     if (stalling && objective_precision(f) == FLOAT32) {
       TRY(objective_set_precision(f, FLOAT64));
       TRY(take_stock(f, running_columns(f)));
     }
   }
+}
+
+static bool has_begun(const objective *f) {
+  for (int c = 0; c < f->width; c++)
+    if (f->fit[c].iterations > 0) return true;
+  return false;
+}
+
+static treadle_status minimise_and_store(objective *f, const weight_map *map, int first) {
+  if (has_begun(f)) {
+    column_set all = column_set_first(f->width);
+    TRY(weights_load(map, first, f->width, f->vector.weight));
+    TRY(objective_score(f, &all));
+  }
+  TRY(minimise(f));
+  return weights_store(map, first, f->width, f->vector.weight);
+}
+
+treadle_status newton_solve(const train_problem *problem, int first, int count, const weight_map *map,
+                            placement *place) {
+  objective f;
+  treadle_status status = objective_create(problem, first, count, map->x, place, &f);
+  if (status == TREADLE_OK) status = minimise_and_store(&f, map, first);
+  objective_release(&f);
+  return status;
 }

@@ -1,0 +1,165 @@
+/* Each iteration adds a plane that touches the risk from below. The least of the penalty plus the highest plane is a
+ * lower bound on the optimum, and the way to where it lies is the next step.
+ *
+ * Steps are multiplied in float. That can misplace a plane, which is still a true one, and round the objective, which
+ * is therefore made again in double before anything is decided by it. */
+#include "train/bundle/bundle.h"
+
+#include "base/error.h"
+#include "train/bundle/planes.h"
+#include "train/bundle/search.h"
+
+#define CUT_SHARE 0.1         /* of the way from the best point to the model's minimiser, where the plane is taken */
+#define INNER_SHARE 1e-3      /* of the excess, to which the inner problem is solved */
+#define NEGLIGIBLE_SHARE 1e-3 /* of the excess: a line search does not go on for less */
+#define LEAST_NARROWING 1e-6  /* of the excess: an iteration that gains less is idle */
+
+/* A plane from where an exponential has exploded says next to nothing about the optimum. The cut is drawn back, by
+ * the second factor at a time, until the objective has risen by at most the first factor of its size. */
+#define MOST_RISE 1e3
+#define DRAWING_BACK 0.25
+
+enum { MOST_IDLE_ITERATIONS = 30 };
+
+typedef struct {
+  const train_problem *problem;
+  column_fit *fit;
+  risk risk;
+  plane_set planes;
+  double lower_bound;
+  double size;        /* the greatest magnitude that the objective has had at a best point */
+  double last_length; /* of a step that gained: the guess for the next */
+} bundle_fit;
+
+/* Renews the objective from the weights alone, and leaves the tangent there. */
+static treadle_status evaluate_exactly(bundle_fit *b) {
+  sweep_sums tangent;
+  double penalty = 0;
+  if (b->fit->iterations > 0) TRY(risk_refresh(&b->risk, &penalty));
+  TRY(risk_tangent(&b->risk, 0, &tangent));
+  b->fit->loss = tangent.first;
+  b->fit->objective = penalty + tangent.first;
+  b->fit->scores_blended = false;
+  return TREADLE_OK;
+}
+
+/* Makes a plane of the last tangent. */
+static treadle_status cut_plane(bundle_fit *b) {
+  risk *r = &b->risk;
+  double tolerance = INNER_SHARE * fmin(b->fit->excess, b->size);
+  TRY(risk_gradient(r, planes_vacancy(&b->planes)));
+  TRY(planes_add(&b->planes, r->tangent.sums, risk_weight(r), risk_step(r), tolerance));
+  double bound = planes_lower_bound(&b->planes);
+  if (isfinite(bound)) b->lower_bound = fmax(b->lower_bound, bound);
+  return TREADLE_OK;
+}
+
+/* Leaves the tangent at the length `to`, or as far from `from` toward it as is fit for a plane. */
+static treadle_status choose_cut(const bundle_fit *b, ray *line, double from, double to) {
+  double ceiling = loss_may_explode(b->problem->options.loss) ? line->best.objective + MOST_RISE * b->size : DBL_MAX;
+  double way = to - from;
+  for (;;) {
+    ray_point cut;
+    TRY(ray_probe(line, from + way, &cut));
+    if (cut.objective <= ceiling || from + way == from) return TREADLE_OK;
+    way *= DRAWING_BACK;
+  }
+}
+
+/* Moves to the best point that is found along the step, and leaves the tangent for the next plane. */
+static treadle_status take_step(bundle_fit *b) {
+  column_fit *fit = b->fit;
+  const sweep_sums *squares = &b->planes.summary.squares;
+  ray line = {&b->risk, fit->objective - fit->loss, squares->second, squares->third,
+              .best = {.objective = fit->objective, .risk = fit->loss}};
+  bool searches = b->problem->options.method == TREADLE_METHOD_BUNDLE;
+  TRY(risk_follow_step(&b->risk));
+  if (searches) TRY(ray_search(&line, b->last_length, NEGLIGIBLE_SHARE * fmin(fit->excess, b->size)));
+  double found = line.best.length;
+  TRY(choose_cut(b, &line, found, searches ? found + CUT_SHARE * (1 - found) : 1));
+  if (line.best.length == 0) return TREADLE_OK;
+  b->last_length = line.best.length;
+  fit->objective = line.best.objective;
+  fit->loss = line.best.risk;
+  fit->scores_blended = true;
+  return risk_advance(&b->risk, line.best.length);
+}
+
+/* Only the user's own loss can be other than convex. */
+static bool planes_contradict(const bundle_fit *b) {
+  return b->problem->own && b->planes.summary.highest > b->fit->loss + PLANE_ROUNDING * b->size;
+}
+
+static bool must_move(const bundle_fit *b) { return placement_must_move(b->risk.place, b->risk.x); }
+
+static void judge(bundle_fit *b) {
+  column_fit *fit = b->fit;
+  fit->excess = fit->objective < b->lower_bound ? 0 : fit->objective - b->lower_bound;
+  if (fit->iterations == 0) fit->first_excess = fit->least_excess = fit->excess;
+  b->size = fmax(b->size, fabs(fit->objective));
+  fit->state = fit_judge(fit, fit->idle_steps >= MOST_IDLE_ITERATIONS || !isfinite(b->planes.summary.squares.third));
+}
+
+/* Takes stock after a plane. `in_doubt` tells if rounding has misled the fit, or may be holding it back. */
+static treadle_status review(bundle_fit *b, bool *in_doubt) {
+  column_fit *fit = b->fit;
+  judge(b);
+  bool decisive = fit->state != FIT_RUNNING || planes_contradict(b);
+  if (fit->scores_blended && (decisive || must_move(b))) {
+    TRY(evaluate_exactly(b));
+    judge(b);
+  }
+  if (planes_contradict(b))
+    return FAIL(
+        b->risk.place->context, TREADLE_ERROR_INPUT,
+        "the loss is not convex: its planes contradict convexity, as one rises to %.10g where the loss is %.10g",
+        b->planes.summary.highest, fit->loss);
+  *in_doubt = fit->state == FIT_STALLED || (decisive && fit->state == FIT_RUNNING);
+  fit->idle_steps = fit->excess < fit->least_excess * (1 - LEAST_NARROWING) ? 0 : fit->idle_steps + 1;
+  fit->least_excess = fmin(fit->least_excess, fit->excess);
+  problem_trace(b->problem, fit, b->planes.summary.count);
+  return TREADLE_OK;
+}
+
+static treadle_status go_on_in_double(bundle_fit *b) {
+  b->fit->state = FIT_RUNNING;
+  b->fit->idle_steps = 0;
+  b->fit->least_excess = b->fit->excess;
+  TRY(risk_set_precision(&b->risk, FLOAT64));
+  return evaluate_exactly(b);
+}
+
+static treadle_status minimise(bundle_fit *b) {
+  column_fit *fit = b->fit;
+  TRY(evaluate_exactly(b));
+  for (;; fit->iterations++) {
+    bool in_doubt = false;
+    TRY(cut_plane(b));
+    TRY(review(b, &in_doubt));
+    bool refines = in_doubt && risk_step(&b->risk).type == FLOAT32;
+    if ((fit->state != FIT_RUNNING && !refines) || must_move(b)) return TREADLE_OK;
+    double done = ((double)(fit - b->problem->fits) + fit_fraction_done(fit)) / b->problem->fit_count;
+    TRY(report_progress(b->risk.place->context, "solve", done));
+    TRY(refines ? go_on_in_double(b) : take_step(b));
+  }
+}
+
+static treadle_status minimise_and_store(bundle_fit *b, const weight_map *map, int first) {
+  risk *r = &b->risk;
+  TRY(planes_create(r->x->owner, risk_weight(r).stride * r->width, b->problem->options.bundle_bytes, &b->planes));
+  if (b->fit->iterations > 0) TRY(weights_load(map, first, r->width, risk_weight(r)));
+  TRY(minimise(b));
+  if (b->problem->options.loss == TREADLE_LOSS_ROC_AREA)
+    TRY(risk_class_midpoint(r, b->problem->labels, &map->model->rho));
+  return weights_store(map, first, r->width, risk_weight(r));
+}
+
+treadle_status bundle_solve(const train_problem *problem, int fit, const weight_map *map, placement *place) {
+  column_fit *own = &problem->fits[fit];
+  bundle_fit b = {problem, own, .lower_bound = own->objective - own->excess, .last_length = 1};
+  treadle_status status = risk_create(problem, fit, map->x, place, &b.risk);
+  if (status == TREADLE_OK) status = minimise_and_store(&b, map, fit * problem->fit_width);
+  planes_release(&b.planes);
+  risk_release(&b.risk);
+  return status;
+}

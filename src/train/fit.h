@@ -1,0 +1,48 @@
+/* One minimisation: what it is asked for, how far it has come, and when it stops. */
+#ifndef TREADLE_TRAIN_FIT_H
+#define TREADLE_TRAIN_FIT_H
+
+#include "backend/loss.h"
+
+typedef enum { FIT_RUNNING, FIT_CONVERGED, FIT_STALLED, FIT_OUT_OF_ITERATIONS } fit_state;
+
+/* It holds nothing of a back end, so it can move between them. */
+typedef struct {
+  loss_target target;
+  double gap;           /* stop at this relative duality gap */
+  double gradient_fall; /* and when the gradient's norm is this share of its norm at 0; infinity for no such rule */
+  int64_t most_iterations;
+
+  fit_state state;
+  int64_t iterations;
+  double objective;
+  double loss;   /* the objective without the penalty */
+  double excess; /* of the objective over a lower bound. Under Newton it is half the squared gradient */
+  double first_excess, least_excess;
+  bool scores_blended; /* along a step, so that rounding may have parted them from Xw */
+  int idle_steps;      /* in a row, that gained nothing */
+} column_fit;
+
+/* The excess at which a fit may stop. */
+static inline double fit_goal(const column_fit *fit) {
+  double by_gap = fit->gap * fabs(fit->objective);
+  return isinf(fit->gradient_fall) ? by_gap : fmin(by_gap, fit->gradient_fall * fit->gradient_fall * fit->first_excess);
+}
+
+/* What it aims for: its goal, and that the excess has fallen as far relative to where it began. Under a tiny cost,
+ * weights of zero are already within the gap, though they predict nothing. */
+static inline double fit_aim(const column_fit *fit) { return fmin(fit_goal(fit), fit->gap * fit->first_excess); }
+
+static inline fit_state fit_judge(const column_fit *fit, bool stalled) {
+  if (!isfinite(fit->objective) || !isfinite(fit->excess)) return FIT_STALLED;
+  bool must_stop = stalled || fit->iterations >= fit->most_iterations;
+  if (fit->excess <= (must_stop ? fit_goal(fit) : fit_aim(fit))) return FIT_CONVERGED;
+  return stalled ? FIT_STALLED : must_stop ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
+}
+
+/* How far the excess has fallen toward its aim, on a logarithmic scale. */
+static inline double fit_fraction_done(const column_fit *fit) {
+  return fmin(1, fmax(0, log(fit->first_excess / fit->least_excess) / log(fit->first_excess / fit_aim(fit))));
+}
+
+#endif
