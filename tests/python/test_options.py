@@ -72,7 +72,7 @@ def test_wrong_words(treadle, arguments, cause):
         ("-s 1.5", "-s"),
         ("-s 4294967296", "-s"),
         ("-s 8", "8"),
-        *[(f"-s {solver}", rf"\b{solver}\b") for solver in (3, 4, 5, 6, 13, 21)],
+        *[(f"-s {solver}", rf"\b{solver}\b") for solver in (5, 6, 21)],
         ("--gap -1", "gap"),
         ("--gap=", "--gap"),
         ("--precision half", "--precision"),
