@@ -7,6 +7,7 @@ function(add_example name pattern)
 endfunction()
 
 add_example(train_and_score "the new message is spam")
+add_example(train_callback "bake 46 on a weekday and 80 at the weekend")
 add_example(integrate_formula "0.8647 passes.*: converged.*w = 2: 0.3935, converged")
 add_example(integrate_callback "gives 27.55 MW")
 add_example(heat_fin "100 mm sheds 350 W/m, and its tip is at 43 C")

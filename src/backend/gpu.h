@@ -14,6 +14,10 @@ void gpu_start(treadle_context *context);
 /* Waits for CUDA to start and gives the back end, which the context owns; or fails with the reason. */
 treadle_status gpu_open(treadle_context *context, backend **opened);
 
+/* Compiles and loads the kernel that the user's loss needs, which its first sweep would otherwise do. The GPU is open.
+ */
+treadle_status gpu_load_own_loss(treadle_context *context, const struct own_loss *own, bool is_newton);
+
 /* The number of GPUs, or the reason why there are none. */
 treadle_status gpu_count(treadle_context *context, int *count);
 treadle_status gpu_describe(treadle_context *context, int number, treadle_device_info *info);

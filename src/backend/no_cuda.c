@@ -32,6 +32,11 @@ treadle_status gpu_open_multigrid(treadle_context *context, backend **opened, co
   return refuse(context);
 }
 
+treadle_status gpu_load_own_loss(treadle_context *context, const struct own_loss *own, bool is_newton) {
+  (void)own, (void)is_newton;
+  return refuse(context);
+}
+
 treadle_status gpu_count(treadle_context *context, int *count) {
   *count = 0;
   return refuse(context);

@@ -10,6 +10,9 @@ enum { SCORE_VARIABLE, LABEL_VARIABLE, LOSS_VARIABLES };
 /* How many of value, slope and curvature are wanted. */
 typedef enum { TO_SLOPE, TO_CURVATURE, LOSS_DEPTHS } loss_depth;
 
+/* The rows that visit the host at once, when a GPU's sweep needs a callback: enough for several threads to copy. */
+enum { STAGED_ROWS = 1 << 18, STAGED_VECTORS = 4 };
+
 struct own_loss {
   int threads; /* that may evaluate it at once: 1 for a callback */
 
@@ -19,6 +22,7 @@ struct own_loss {
 
   treadle_loss_function *callback;
   void *callback_data;
+  double (*staging)[STAGED_ROWS]; /* STAGED_VECTORS of them, for sweep_on_host() */
 };
 
 enum { LOSS_BLOCK_ROWS = 512 }; /* 20 KB, which stay in the first cache */
@@ -33,6 +37,9 @@ bool own_loss_evaluate(const struct own_loss *own, int thread, loss_depth depth,
 
 /* The status and the message for that. */
 treadle_status own_loss_cancelled(treadle_context *context);
+
+/* Runs a sweep with a callback, whose vectors are in another back end's memory. */
+treadle_status sweep_on_host(backend *device, const sweep *job);
 
 PORTABLE loss_point loss_block_point(const loss_block *block, loss_depth depth, int64_t i) {
   return guarded_loss(block->value[i], block->slope[i], depth == TO_CURVATURE ? block->curvature[i] : 0);

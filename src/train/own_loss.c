@@ -60,7 +60,8 @@ static treadle_status take_formula(treadle_context *context, const char *text, o
 static treadle_status take_callback(treadle_context *context, const treadle_train_options *options, own_loss *loss) {
   if (!options->callback) return FAIL(context, TREADLE_ERROR_ARGUMENT, "the loss is a callback, but none is given");
   *loss = (own_loss){.threads = 1, .callback = options->callback, .callback_data = options->callback_data};
-  return TREADLE_OK;
+  loss->staging = allocate(STAGED_VECTORS, sizeof *loss->staging); /* its pages cost nothing unless a GPU is used */
+  return loss->staging ? TREADLE_OK : OUT_OF_MEMORY(context);
 }
 
 treadle_status own_loss_create(treadle_context *context, const treadle_train_options *options, own_loss **loss) {
@@ -86,5 +87,6 @@ void own_loss_destroy(own_loss *loss) {
   formula_destroy(loss->value);
   formula_destroy(loss->slope);
   free(loss->evaluators);
+  free(loss->staging);
   free(loss);
 }

@@ -2,9 +2,11 @@
 #include "backend/cuda/compiler.h"
 #include "backend/cuda/embedded.h"
 #include "backend/cuda/nvrtc.h"
+#include "backend/cuda/own_sweep.h"
 #include "formula/emit.h"
 #include "formula/graph.h"
 #include "formulas.h"
+#include "train/own_loss.h"
 
 #include <elf.h>
 #include <stdio.h>
@@ -95,6 +97,19 @@ static void every_outline_compiles(void) {
   formula_destroy(f);
 }
 
+static void a_loss_compiles_with_its_derivatives(void) {
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  options.loss = TREADLE_LOSS_FORMULA;
+  options.formula = "log(1 + exp(-y*f))";
+  own_loss *loss = NULL;
+  CHECK_OK(context, own_loss_create(context, &options, &loss));
+  for (loss_depth depth = TO_SLOPE; depth < LOSS_DEPTHS; depth++) {
+    kernel_source source = own_sweep_source(loss, depth);
+    check_compiles(&source, 90);
+  }
+  own_loss_destroy(loss);
+}
+
 static void leaves_and_odd_constants_compile(void) {
   const char *const texts[] = {"x", "p", "-0", "sin(p)", "if(x, 0/0, -inf)"};
   for (int i = 0; i < COUNT(texts); i++) {
@@ -168,6 +183,7 @@ int main(void) {
   RUN(an_unknown_card_gets_ptx);
   RUN(every_file_compiles);
   RUN(every_value_compiles);
+  RUN(a_loss_compiles_with_its_derivatives);
   RUN(every_outline_compiles);
   RUN(only_the_same_source_is_reused_without_nvrtc);
   treadle_context_destroy(context);

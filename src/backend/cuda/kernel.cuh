@@ -1,16 +1,11 @@
 /* What kernels share: launching, wide loads and sums in a fixed order. */
 #pragma once
 
+#include "backend/cuda/block_sums.cuh"
 #include "backend/cuda/launch.h"
 #include "backend/values.h"
 
 #include <type_traits>
-
-constexpr int BLOCK = 256;
-constexpr unsigned ALL_LANES = ~0U;
-
-__device__ inline int64_t thread_number() { return int64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
-__device__ inline int lane_number() { return threadIdx.x % WARP; }
 
 /* Runs at least `threads` threads, in whole blocks; none if that is 0. */
 template <class... Parameters, class... Arguments>
@@ -74,33 +69,4 @@ template <class real> __host__ __device__ real *column_of(const vectors &block, 
 template <class real> __device__ void store_output(const product_pass &pass, int k, int64_t output, real sum) {
   int column = pass.columns.member[k];
   column_of<real>(pass.out, column)[output] = pass.scale.data ? sum * column_of<real>(pass.scale, column)[output] : sum;
-}
-
-template <class real> __device__ real warp_sum(real value) {
-  for (int distance = WARP / 2; distance > 0; distance /= 2) value += __shfl_xor_sync(ALL_LANES, value, distance);
-  return value;
-}
-
-/* Every thread of a block of BLOCK must call it, and each gets the sum. */
-template <class real> __device__ real block_sum(real value) {
-  __shared__ real of_warp[BLOCK / WARP];
-  value = warp_sum(value);
-  __syncthreads();
-  if (lane_number() == 0) of_warp[threadIdx.x / WARP] = value;
-  __syncthreads();
-  real sum = 0;
-  for (real part : of_warp) sum += part;
-  return sum;
-}
-
-__device__ inline void store_block_sums(sweep_sums *to, sweep_sums sums) {
-  sweep_sums total = {block_sum(sums.first), block_sum(sums.second), block_sum(sums.third)};
-  if (threadIdx.x == 0) *to = total;
-}
-
-/* One block adds up what many have stored. */
-__device__ inline void add_block_sums(sweep_sums *to, const sweep_sums *partial, int blocks) {
-  sweep_sums sums = {};
-  for (int b = threadIdx.x; b < blocks; b += BLOCK) sums = sums_add(sums, partial[b]);
-  store_block_sums(to, sums);
 }

@@ -63,6 +63,9 @@ cudaError_t launch_dense_product(cudaStream_t stream, const dense_layout *layout
 /* sweep.cu */
 enum { MOST_SWEEP_BLOCKS = 1024 };
 cudaError_t launch_sweep(cudaStream_t stream, int multiprocessors, const sweep *job, sweep_sums *partial);
+/* Its parts, for a first pass that is compiled at run time: the blocks that each column gets, and the second pass. */
+int sweep_blocks(int multiprocessors, const sweep *job);
+cudaError_t launch_sweep_totals(cudaStream_t stream, const sweep *job, const sweep_sums *partial, int blocks);
 /* Fails if this build has no code for the current card. */
 cudaError_t load_a_kernel(void);
 

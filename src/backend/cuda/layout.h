@@ -20,6 +20,7 @@
 
 enum {
   WARP = 32,
+  USUAL_BLOCK = 256, /* threads, in most kernels */
   PANEL_STEP = 4,    /* 8 bytes of indices and 16 of values a load */
   THREAD_SLOTS = 16, /* in the second pass, up to this many slots are added by one thread, */
   WARP_SLOTS = 256,  /* up to this many by a warp, and more by a block */

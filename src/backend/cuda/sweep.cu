@@ -24,14 +24,20 @@ static __global__ void add_blocks(const __grid_constant__ column_set columns, co
   add_block_sums(&totals[columns.member[blockIdx.x]], partial + blockIdx.x * blocks, blocks);
 }
 
-cudaError_t launch_sweep(cudaStream_t stream, int multiprocessors, const sweep *job, sweep_sums *partial) {
-  constexpr int RESIDENT_BLOCKS = 4; /* on a multiprocessor, at this kernel's count of registers */
-  int columns = job->columns.count;
-  int64_t enough = least(MOST_SWEEP_BLOCKS, multiprocessors * RESIDENT_BLOCKS / columns);
-  int blocks = int(greatest(1, least(enough, divide_up(job->length, BLOCK))));
-  sweep_columns<<<dim3(blocks, columns), BLOCK, 0, stream>>>(*job, partial);
-  if (job->sums) add_blocks<<<columns, BLOCK, 0, stream>>>(job->columns, partial, blocks, job->sums);
+int sweep_blocks(int multiprocessors, const sweep *job) {
+  int64_t enough = least(MOST_SWEEP_BLOCKS, multiprocessors * SWEEP_RESIDENT_BLOCKS / job->columns.count);
+  return int(greatest(1, least(enough, divide_up(job->length, BLOCK))));
+}
+
+cudaError_t launch_sweep_totals(cudaStream_t stream, const sweep *job, const sweep_sums *partial, int blocks) {
+  if (job->sums) add_blocks<<<job->columns.count, BLOCK, 0, stream>>>(job->columns, partial, blocks, job->sums);
   return cudaGetLastError();
+}
+
+cudaError_t launch_sweep(cudaStream_t stream, int multiprocessors, const sweep *job, sweep_sums *partial) {
+  int blocks = sweep_blocks(multiprocessors, job);
+  sweep_columns<<<dim3(blocks, job->columns.count), BLOCK, 0, stream>>>(*job, partial);
+  return launch_sweep_totals(stream, job, partial, blocks);
 }
 
 cudaError_t load_a_kernel(void) {

@@ -1,5 +1,6 @@
 /* The GPU's entries in the back-end table. */
 #include "backend/cuda/matrix.h"
+#include "backend/cuda/own_sweep.h"
 
 static treadle_status allocate_vectors(backend *self, size_t bytes, void **memory) {
   gpu_link *gpu = (gpu_link *)self;
@@ -19,6 +20,7 @@ static treadle_status download(backend *self, void *to, const void *from, size_t
 
 static treadle_status run_sweep(backend *self, const sweep *job) {
   gpu_link *gpu = (gpu_link *)self;
+  if (sweep_has_own_loss(job)) return gpu_run_own_sweep(gpu, job);
   return gpu_check(gpu, launch_sweep(gpu->stream, gpu->multiprocessors, job, gpu->partial_sums));
 }
 
