@@ -134,23 +134,18 @@ cudaError_t launch_tally_labelling(cudaStream_t stream, const ranked_pass *pass)
   return launch(tally_labels, pass->list.members, stream, *pass);
 }
 
-static __device__ sweep_sums sums_of_block(sweep_sums own) {
-  return {block_sum(own.first), block_sum(own.second), block_sum(own.third)};
-}
-
 static __global__ void sum_rows(const __grid_constant__ ranked_pass pass) {
   sweep_sums sums = {};
   for (int64_t row = thread_number(); row < pass.list.rows; row += gridDim.x * BLOCK)
     sums = sums_add(sums, ranked_row(&pass, row));
-  sums = sums_of_block(sums);
-  if (threadIdx.x == 0) static_cast<sweep_sums *>(pass.work)[blockIdx.x] = sums;
+  store_block_sums(static_cast<sweep_sums *>(pass.work) + blockIdx.x, sums);
 }
 
 static __global__ void finish_sums(const __grid_constant__ ranked_pass pass, int blocks) {
   sweep_sums sums = {};
   for (int b = threadIdx.x; b < blocks; b += BLOCK) sums = sums_add(sums, static_cast<sweep_sums *>(pass.work)[b]);
-  sums = sums_of_block(sums);
-  if (threadIdx.x == 0) store_ranked_sums(&pass, sums);
+  store_block_sums(pass.at.sums, sums);
+  if (threadIdx.x == 0) store_ranked_sums(&pass, *pass.at.sums);
 }
 
 cudaError_t launch_sum_ranked_rows(cudaStream_t stream, const ranked_pass *pass) {
