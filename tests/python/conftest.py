@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "loss_fitting")
 
 from harness import SHARED, TREADLE, Program  # noqa: E402
 from heating import Heat  # noqa: E402

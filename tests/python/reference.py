@@ -30,6 +30,7 @@ REGRESSION = (11, 12, 13)
 class Data:
     x: sparse.csr_matrix
     y: np.ndarray
+    groups: np.ndarray | None = None
 
     @staticmethod
     def read(path):
@@ -41,8 +42,9 @@ class Data:
 
     def text(self):
         entries = [f" {column + 1}:{value:.17g}" for column, value in zip(self.x.indices, self.x.data, strict=True)]
-        rows = zip(self.y, self.x.indptr[:-1], self.x.indptr[1:], strict=True)
-        return "".join(f"{label:.17g}{''.join(entries[start:end])}\n" for label, start, end in rows)
+        groups = [""] * len(self.y) if self.groups is None else [f" qid:{group}" for group in self.groups]
+        rows = zip(self.y, groups, self.x.indptr[:-1], self.x.indptr[1:], strict=True)
+        return "".join(f"{label:.17g}{group}{''.join(entries[start:end])}\n" for label, group, start, end in rows)
 
     def write(self, path):
         Path(path).write_text(self.text())
