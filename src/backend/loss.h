@@ -100,8 +100,10 @@ typedef struct {
   double parameter;
 } loss_target;
 
+/* A branch on `classifies` would keep GCC from vectorising the sweeps. Labels are finite, so this is exact. */
 PORTABLE double target_y(loss_target target, double label) {
-  return !target.classifies ? label : label == target.positive_label ? 1 : -1;
+  double as_class = target.classifies, sign = label == target.positive_label ? 1 : -1;
+  return as_class * sign + (1 - as_class) * label;
 }
 
 PORTABLE double target_cost(loss_target target, double label) {

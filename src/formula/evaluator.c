@@ -152,6 +152,7 @@ static void evaluate_block(formula_evaluator *evaluator, const double *const *va
   }
   for (int k = 0; k < f->result_count; k++) {
     const double *values = states[f->results[k]].values;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): each result has its values, and an array for them */
     if (values != results[k] + first) memcpy(results[k] + first, values, (size_t)count * sizeof *values);
   }
 }
