@@ -31,7 +31,7 @@ static treadle_status fetch_inputs(const stretch *s) {
   const sweep_vectors *far = &s->job->vector, *near = &s->copy.vector;
   TRY(fetch(s, near->label, far->label, 0));
   TRY(fetch(s, near->score, far->score, s->column));
-  if (s->job->kind == SWEEP_TANGENT) return fetch(s, near->change, far->change, s->column);
+  if (sweep_is_tangent(s->job->kind)) return fetch(s, near->change, far->change, s->column);
   if (s->job->kind == SWEEP_LOSS) return fetch(s, near->curvature, far->curvature, s->column);
   TRY(fetch(s, near->trial_score, far->trial_score, s->column));
   return fetch(s, near->slope, far->slope, s->column);
@@ -51,6 +51,7 @@ static sweep host_copy(const sweep *job, int column) {
                  .loss = job->loss,
                  .own = job->own,
                  .fading = job->fading,
+                 .blur = job->blur,
                  .columns = {.count = 1},
                  .vector = {.label = {room[0], 0, FLOAT64},
                             .score = {room[1], 0, FLOAT64},

@@ -19,6 +19,7 @@
 /* Newton's step has a length of 1. When the best length is not within this factor of that, the basis is made again. */
 #define MOST_BASIS_DRIFT 2.0
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `i` */
 #define TEAM_FOR(i, count) for (int i = team_rank(); (i) < (count); (i) += team_size())
 
 /* Shared by the team. */

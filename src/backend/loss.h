@@ -1,5 +1,5 @@
 /* The losses of one row, as functions of its score f, its label y and a parameter p. Both back ends compile this.
- * To add one, give it a row of ROW_LOSSES, a number in treadle/loss.h, and its facts in data/losses.c. */
+ * To add one, give it a row in one of the two lists, a number in treadle/loss.h, and its facts in data/losses.c. */
 #ifndef TREADLE_BACKEND_LOSS_H
 #define TREADLE_BACKEND_LOSS_H
 
@@ -58,27 +58,30 @@ PORTABLE loss_point of_margin(loss_point shape, double y) { return weighted(shap
 PORTABLE loss_point of_error(loss_point shape, double f, double y) { return weighted(shape, 1, f < y ? -1 : 1); }
 
 /* clang-format off */
-#define ROW_LOSSES(LOSS)                                                                               \
-  LOSS(HINGE,                       of_margin(ramp(1 - y * f), y))                                     \
+#define SMOOTH_LOSSES(LOSS)                                                                            \
   LOSS(SQUARED_HINGE,               of_margin(squared_ramp(1 - y * f), y))                             \
   LOSS(HUBER_HINGE,                 weighted(rounded_ramp(1 - y * f + p, 2 * p), 0.5 / p, -y))         \
   LOSS(LOGISTIC,                    of_margin(soft_ramp(-y * f), y))                                   \
   LOSS(EXPONENTIAL,                 of_margin(exponential(-y * f, 0), y))                              \
-  LOSS(NOVELTY,                     of_margin(ramp(p - f), 1))                                         \
   LOSS(SQUARED,                     loss_of((f - y) * (f - y), 2 * (f - y), 2))                        \
-  LOSS(ABSOLUTE,                    of_error(ramp(fabs(f - y)), f, y))                                 \
-  LOSS(EPSILON_INSENSITIVE,         of_error(ramp(fabs(f - y) - p), f, y))                             \
   LOSS(SQUARED_EPSILON_INSENSITIVE, of_error(squared_ramp(fabs(f - y) - p), f, y))                     \
-  LOSS(QUANTILE,                    weighted(ramp(fabs(f - y)), f < y ? p : 1 - p, f < y ? -1 : 1))    \
   LOSS(HUBER,                       of_error(rounded_ramp(fabs(f - y), p), f, y))                      \
   LOSS(POISSON,                     exponential(f, y))
+
+#define KINKED_LOSSES(LOSS)                                                                            \
+  LOSS(HINGE,                       of_margin(ramp(1 - y * f), y))                                     \
+  LOSS(NOVELTY,                     of_margin(ramp(p - f), 1))                                         \
+  LOSS(ABSOLUTE,                    of_error(ramp(fabs(f - y)), f, y))                                 \
+  LOSS(EPSILON_INSENSITIVE,         of_error(ramp(fabs(f - y) - p), f, y))                             \
+  LOSS(QUANTILE,                    weighted(ramp(fabs(f - y)), f < y ? p : 1 - p, f < y ? -1 : 1))
 /* clang-format on */
 
 PORTABLE loss_point loss_at(treadle_loss loss, double f, double y, double p) {
   switch (loss) {
 #define LOSS_CASE(name, expression)                                                                                    \
   case TREADLE_LOSS_##name: return expression;
-    ROW_LOSSES(LOSS_CASE)
+    SMOOTH_LOSSES(LOSS_CASE)
+    KINKED_LOSSES(LOSS_CASE)
 #undef LOSS_CASE
   default: return loss_of(0, 0, 0);
   }

@@ -46,6 +46,6 @@ PORTABLE loss_point loss_block_point(const loss_block *block, loss_depth depth, 
 }
 
 PORTABLE bool sweep_has_own_loss(const sweep *job) { return job->own && sweep_has_loss(job->kind); }
-PORTABLE loss_depth sweep_depth(sweep_kind kind) { return kind == SWEEP_TANGENT ? TO_SLOPE : TO_CURVATURE; }
+PORTABLE loss_depth sweep_depth(sweep_kind kind) { return sweep_is_tangent(kind) ? TO_SLOPE : TO_CURVATURE; }
 
 #endif

@@ -3,16 +3,28 @@
  *
  *   SWEEP_FUNCTION sweep_sums sweep_loop(kind, loss, type, const sweep_column *column, int64_t first, int64_t last) */
 
-SWEEP_FUNCTION sweep_sums sweep_with_loss(sweep_kind kind, treadle_loss loss, number_type type,
-                                          const sweep_column *column, int64_t first, int64_t last) {
-  switch (loss) {
 #define LOSS_CASE(name, ...)                                                                                           \
   case TREADLE_LOSS_##name: return sweep_loop(kind, TREADLE_LOSS_##name, type, column, first, last);
-    ROW_LOSSES(LOSS_CASE)
-#undef LOSS_CASE
-  default: return terms(0, 0, 0);
+
+/* Only the pairs that the solvers use are compiled. */
+SWEEP_FUNCTION sweep_sums sweep_with_loss(sweep_kind kind, treadle_loss loss, number_type type,
+                                          const sweep_column *column, int64_t first, int64_t last) {
+  if (kind != SWEEP_BLUNT_TANGENT) {
+    switch (loss) {
+      SMOOTH_LOSSES(LOSS_CASE)
+    default: break;
+    }
   }
+  if (sweep_is_tangent(kind)) {
+    switch (loss) {
+      KINKED_LOSSES(LOSS_CASE)
+    default: break;
+    }
+  }
+  return terms(NAN, NAN, NAN);
 }
+
+#undef LOSS_CASE
 
 SWEEP_FUNCTION sweep_sums sweep_with_kind(sweep_kind kind, treadle_loss loss, number_type type,
                                           const sweep_column *column, int64_t first, int64_t last) {
@@ -20,6 +32,7 @@ SWEEP_FUNCTION sweep_sums sweep_with_kind(sweep_kind kind, treadle_loss loss, nu
   case SWEEP_LOSS: return sweep_with_loss(SWEEP_LOSS, loss, type, column, first, last);
   case SWEEP_ALONG_LINE: return sweep_with_loss(SWEEP_ALONG_LINE, loss, type, column, first, last);
   case SWEEP_TANGENT: return sweep_with_loss(SWEEP_TANGENT, loss, type, column, first, last);
+  case SWEEP_BLUNT_TANGENT: return sweep_with_loss(SWEEP_BLUNT_TANGENT, loss, type, column, first, last);
   case SWEEP_CLASS_TANGENT: return sweep_loop(SWEEP_CLASS_TANGENT, loss, type, column, first, last);
   case SWEEP_ADVANCE_SCORES: return sweep_loop(SWEEP_ADVANCE_SCORES, loss, type, column, first, last);
   case SWEEP_ADVANCE_WEIGHTS: return sweep_loop(SWEEP_ADVANCE_WEIGHTS, loss, type, column, first, last);

@@ -1,4 +1,5 @@
 /* Runs a fit: prepares the matrix on the chosen device, solves the columns a block at a time, and reports. */
+#include "backend/gpu.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
@@ -52,6 +53,8 @@ static treadle_status solve_on_device(training *job) {
   TRY(report_progress(device->context, "prepare", -1));
   matrix *x = NULL;
   double started = clock_seconds();
+  if (job->problem.own && device != &job->place.cpu.base)
+    TRY(gpu_load_own_loss(device->context, job->problem.own, job->problem.options.method == TREADLE_METHOD_NEWTON));
   treadle_status status = matrix_prepare(device, job->problem.data, job->problem.options.bias, &x);
   double prepared = clock_seconds();
   job->report.prepare_seconds += prepared - started;

@@ -66,6 +66,7 @@ static sweep_fixture open_fixture(backend *device, const twin_loss *twin, sweep_
   }
   t.job.sums = t.sums.data;
   t.job.fading = FADING_CURVATURE;
+  t.job.blur = 0.3;
   if (type == FLOAT32) return t;
   const sweep_sums ratios[2][WIDTH] = {{{1, 0, 0}, {2, 0, 0}, {3, 0, 0}}, {{7, 0, 0}, {6, 0, 0}, {5, 0, 0}}};
   for (int k = 0; k < 2; k++)
@@ -99,7 +100,7 @@ static void check_twin(backend *device, sweep_runner *run, const twin_loss *twin
   sweep job = actual.job;
   job.own = own;
   job.loss = own->callback ? TREADLE_LOSS_CALLBACK : TREADLE_LOSS_FORMULA;
-  if (kind == SWEEP_TANGENT) job.vector.curvature = job.vector.trial_score = (vectors){0};
+  if (sweep_is_tangent(kind)) job.vector.curvature = job.vector.trial_score = (vectors){0};
   CHECK_OK(device->context, run(device, &job));
   CHECK_OK(device->context, device->table->run_sweep(device, &expected.job));
 
@@ -114,6 +115,8 @@ static void check_twin(backend *device, sweep_runner *run, const twin_loss *twin
 static void check_every_sweep(backend *device, sweep_runner *run, const twin_loss *twin, const own_loss *own) {
   for (sweep_kind kind = SWEEP_LOSS; sweep_has_loss(kind); kind++)
     for (number_type type = FLOAT32; type <= FLOAT64; type++) {
+      bool is_kinked = loss_numbered(twin->loss)->smoothness == LOSS_KINKED;
+      if (is_kinked ? !sweep_is_tangent(kind) : kind == SWEEP_BLUNT_TANGENT) continue;
       check_twin(device, run, twin, own, kind, type, FEW_ROWS);
       check_twin(device, run, twin, own, kind, type, MANY_ROWS);
     }

@@ -2,6 +2,7 @@
  * is compiled for that level's instructions. */
 #include "backend/cpu/kernels.h"
 #include "backend/own_loss.h"
+#include "backend/sweep_elements.h"
 #include "backend/values.h"
 #include "base/threads.h"
 

@@ -1,6 +1,7 @@
 /* The sweeps of sweeps.h. Bound by memory: 8 to 32 bytes an element.
  * Each block leaves its sums in `partial`, and one block for each column then adds those in a fixed order. */
 #include "backend/cuda/kernel.cuh"
+#include "backend/sweep_elements.h"
 
 #define SWEEP_FUNCTION static __device__ __forceinline__
 

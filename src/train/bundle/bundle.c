@@ -6,18 +6,12 @@
 #include "train/bundle/bundle.h"
 
 #include "base/error.h"
+#include "train/bundle/cut.h"
 #include "train/bundle/planes.h"
-#include "train/bundle/search.h"
 
-#define CUT_SHARE 0.1         /* of the way from the best point to the model's minimiser, where the plane is taken */
 #define INNER_SHARE 1e-3      /* of the excess, to which the inner problem is solved */
 #define NEGLIGIBLE_SHARE 1e-3 /* of the excess: a line search does not go on for less */
 #define LEAST_NARROWING 1e-6  /* of the excess: an iteration that gains less is idle */
-
-/* A plane from where an exponential has exploded says next to nothing about the optimum. The cut is drawn back, by
- * the second factor at a time, until the objective has risen by at most the first factor of its size. */
-#define MOST_RISE 1e3
-#define DRAWING_BACK 0.25
 
 enum { MOST_IDLE_ITERATIONS = 30 };
 
@@ -26,6 +20,7 @@ typedef struct {
   column_fit *fit;
   risk risk;
   plane_set planes;
+  cutter cut;
   double lower_bound;
   double size;        /* the greatest magnitude that the objective has had at a best point */
   double last_length; /* of a step that gained: the guess for the next */
@@ -54,29 +49,20 @@ static treadle_status cut_plane(bundle_fit *b) {
   return TREADLE_OK;
 }
 
-/* Leaves the tangent at the length `to`, or as far from `from` toward it as is fit for a plane. */
-static treadle_status choose_cut(const bundle_fit *b, ray *line, double from, double to) {
-  double ceiling = loss_may_explode(b->problem->options.loss) ? line->best.objective + MOST_RISE * b->size : DBL_MAX;
-  double way = to - from;
-  for (;;) {
-    ray_point cut;
-    TRY(ray_probe(line, from + way, &cut));
-    if (cut.objective <= ceiling || from + way == from) return TREADLE_OK;
-    way *= DRAWING_BACK;
-  }
-}
-
 /* Moves to the best point that is found along the step, and leaves the tangent for the next plane. */
 static treadle_status take_step(bundle_fit *b) {
   column_fit *fit = b->fit;
   const sweep_sums *squares = &b->planes.summary.squares;
   ray line = {&b->risk, fit->objective - fit->loss, squares->second, squares->third,
               .best = {.objective = fit->objective, .risk = fit->loss}};
-  bool searches = b->problem->options.method == TREADLE_METHOD_BUNDLE;
+  double excess = fmin(fit->excess, b->size);
   TRY(risk_follow_step(&b->risk));
-  if (searches) TRY(ray_search(&line, b->last_length, NEGLIGIBLE_SHARE * fmin(fit->excess, b->size)));
-  double found = line.best.length;
-  TRY(choose_cut(b, &line, found, searches ? found + CUT_SHARE * (1 - found) : 1));
+  if (b->problem->options.method == TREADLE_METHOD_BUNDLE) {
+    TRY(ray_search(&line, b->last_length, NEGLIGIBLE_SHARE * excess));
+    TRY(cut_beyond_best(&b->cut, &line, fit->objective - line.best.objective, excess, b->size));
+  } else {
+    TRY(cut_at_minimiser(&b->cut, &line, b->size));
+  }
   if (line.best.length == 0) return TREADLE_OK;
   b->last_length = line.best.length;
   fit->objective = line.best.objective;
@@ -132,6 +118,7 @@ static treadle_status go_on_in_double(bundle_fit *b) {
 static treadle_status minimise(bundle_fit *b) {
   column_fit *fit = b->fit;
   TRY(evaluate_exactly(b));
+  b->cut = cutter_start(b->problem, fit->loss);
   for (;; fit->iterations++) {
     bool in_doubt = false;
     TRY(cut_plane(b));

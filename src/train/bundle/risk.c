@@ -93,6 +93,13 @@ treadle_status risk_tangent(risk *r, double length, sweep_sums *sums) {
   return read_sums(r, sums);
 }
 
+treadle_status risk_blunt_tangent(risk *r, double length, double blur, sweep_sums *sums) {
+  sweep job = r->tangent;
+  job.kind = SWEEP_BLUNT_TANGENT, job.factor[0] = length, job.blur = blur;
+  TRY(r->x->owner->table->run_sweep(r->x->owner, &job));
+  return read_sums(r, sums);
+}
+
 /* NOLINTNEXTLINE(readability-non-const-parameter): the product writes it */
 treadle_status risk_gradient(risk *r, double *slope) {
   placement_count_pair(r->place, r->width); /* with the product that gave the scores */

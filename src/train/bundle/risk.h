@@ -34,6 +34,9 @@ treadle_status risk_follow_step(risk *r);
 /* The sums of sweep_tangent() at `length` along the step. Each row's slope is kept until the next call. */
 treadle_status risk_tangent(risk *r, double length, sweep_sums *sums);
 
+/* Likewise, the sums and slopes of sweep_take_blunt(). Only for a loss of one score. */
+treadle_status risk_blunt_tangent(risk *r, double length, double blur, sweep_sums *sums);
+
 /* X' times those slopes, in double: the slope of a plane. */
 treadle_status risk_gradient(risk *r, double *slope);
 

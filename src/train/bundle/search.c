@@ -11,9 +11,8 @@ enum { MOST_PROBES = 30 };
 treadle_status ray_probe(ray *line, double length, ray_point *at) {
   sweep_sums sums;
   TRY(risk_tangent(line->risk, length, &sums));
-  double penalty = line->penalty + length * (line->weight_along_step + length * line->step_squared / 2);
-  *at = (ray_point){length, penalty + sums.first, line->weight_along_step + length * line->step_squared + sums.second,
-                    sums.first};
+  *at = (ray_point){length, ray_penalty(line, length) + sums.first,
+                    line->weight_along_step + length * line->step_squared + sums.second, sums.first};
   if (!isfinite(at->objective + at->slope + sums.third)) at->objective = at->slope = INFINITY;
   if (at->objective < line->best.objective) line->best = *at;
   return TREADLE_OK;

@@ -16,6 +16,10 @@ typedef struct {
   ray_point best;                                  /* of those seen; at first, the point of length 0 */
 } ray;
 
+static inline double ray_penalty(const ray *line, double length) {
+  return line->penalty + length * (line->weight_along_step + length * line->step_squared / 2);
+}
+
 /* Evaluates a point, which may become the best. */
 treadle_status ray_probe(ray *line, double length, ray_point *at);
 
