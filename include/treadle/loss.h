@@ -31,7 +31,10 @@ typedef enum treadle_loss {
   TREADLE_LOSS_F_BETA = 17,           /* a hinge on the F score of all rows together; p is beta */
 
   TREADLE_LOSS_FORMULA = 18,
-  TREADLE_LOSS_CALLBACK = 19
+  TREADLE_LOSS_CALLBACK = 19,
+
+  TREADLE_LOSS_SOFTMAX = 20,  /* log(sum over classes m of exp(f_m)) - f_y */
+  TREADLE_LOSS_ONE_CLASS = 21 /* max(0, rho - f) - p rho, where rho is fitted too: LIBLINEAR's -s 21, with nu as p */
 } treadle_loss;
 
 /* What a model's scores are for. */

@@ -13,10 +13,12 @@ typedef enum treadle_precision {
 } treadle_precision;
 
 typedef enum treadle_method {
-  TREADLE_METHOD_AUTO = 0,        /* Newton for a smooth loss, and otherwise the bundle method */
-  TREADLE_METHOD_NEWTON = 1,      /* for smooth losses only */
-  TREADLE_METHOD_BUNDLE = 2,      /* cutting planes with a line search */
-  TREADLE_METHOD_PLAIN_BUNDLE = 3 /* and without one */
+  TREADLE_METHOD_AUTO = 0,         /* the fastest that is known for the objective and the device */
+  TREADLE_METHOD_NEWTON = 1,       /* for smooth losses only */
+  TREADLE_METHOD_BUNDLE = 2,       /* cutting planes with a line search */
+  TREADLE_METHOD_PLAIN_BUNDLE = 3, /* and without one */
+  TREADLE_METHOD_LAGRANGIAN = 4, /* Newton steps on an augmented Lagrangian, for the kinked losses that are built in */
+  TREADLE_METHOD_DESCENT = 5     /* coordinate descent, on the CPU, for LIBLINEAR's objectives */
 } treadle_method;
 
 /* Where one fit stands after an iteration. A one-vs-rest model has a fit for each class. */
@@ -70,13 +72,21 @@ typedef struct treadle_train_options {
   int64_t bundle_bytes;    /* the most memory that planes may take; 0 to let Treadle choose */
   treadle_trace_function *trace;
   void *trace_data;
+
+  double l1_ratio; /* the penalty is l1_ratio |w|_1 + (1 - l1_ratio) w'w / 2. Negative for 1 under -s 5 and 6, else 0 */
+  bool free_bias;  /* -R: the bias's weight is not penalised */
+  bool balances_classes; /* multiply each class's cost by rows / (classes * its rows) */
+  bool scales; /* train on columns divided by their greatest magnitude; the model takes the data as they are */
+  const double *row_weights;  /* one for each row, not negative, which multiplies its cost; NULL for all 1 */
+  const treadle_model *start; /* to begin from; NULL for weights of zero */
+  double most_seconds;        /* of solving; 0 for no limit. A fit that this stops is not repeatable */
 } treadle_train_options;
 
 #define TREADLE_TRAIN_OPTIONS_INIT                                                                                     \
   {                                                                                                                    \
     sizeof(treadle_train_options), TREADLE_L2R_L2LOSS_SVC_DUAL, TREADLE_PRECISION_MIXED, 1, 0.1, -1, 0, 0, NULL, 0,    \
         TREADLE_METHOD_AUTO, TREADLE_LOSS_OF_SOLVER, -1, 0, NULL, 0, NULL, NULL, NULL, TREADLE_TASK_OF_LOSS, 0, 0,     \
-        NULL, NULL                                                                                                     \
+        NULL, NULL, -1, false, false, false, NULL, NULL, 0                                                             \
   }
 
 typedef struct treadle_train_report {

@@ -94,6 +94,12 @@ PORTABLE loss_point guarded_loss(double value, double slope, double curvature) {
   return loss_of(is_defined ? value : INFINITY, slope, curvature > 0 && curvature < INFINITY ? curvature : 0);
 }
 
+/* l1 |w| + l2 w^2 / 2 for each weight, except that of a free bias. */
+typedef struct {
+  double l1, l2;
+  bool frees_bias;
+} penalty_rule;
+
 /* What one column of weights is asked to fit. */
 typedef struct {
   bool classifies;       /* a row's y is then +1 or -1, and otherwise its label */
@@ -101,6 +107,7 @@ typedef struct {
   double positive_cost;
   double negative_cost; /* the same as the other, unless it classifies */
   double parameter;
+  int fold; /* whose rows it leaves out; 0 for none */
 } loss_target;
 
 /* A branch on `classifies` would keep GCC from vectorising the sweeps. Labels are finite, so this is exact. */

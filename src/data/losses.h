@@ -34,6 +34,11 @@ static inline bool loss_is_ranked(treadle_loss loss) {
   return loss == TREADLE_LOSS_ROC_AREA || loss == TREADLE_LOSS_RANKING || loss == TREADLE_LOSS_F_BETA;
 }
 
+/* Whether it takes a score for each class, which ties their columns into one fit. */
+static inline bool loss_ties_classes(treadle_loss loss) {
+  return loss == TREADLE_LOSS_MULTICLASS_HINGE || loss == TREADLE_LOSS_SOFTMAX;
+}
+
 static inline bool loss_is_own(treadle_loss loss) {
   return loss == TREADLE_LOSS_FORMULA || loss == TREADLE_LOSS_CALLBACK;
 }

@@ -2,7 +2,7 @@
 #ifndef TREADLE_DATA_MODEL_H
 #define TREADLE_DATA_MODEL_H
 
-#include "treadle/model.h"
+#include "data/losses.h"
 
 /* What a model was trained for. */
 typedef struct {
@@ -26,7 +26,7 @@ struct treadle_model {
 static inline int64_t model_rows(const treadle_model *model) { return model->features + (model->bias >= 0); }
 
 static inline int model_columns_for(treadle_loss loss, int classes) {
-  return classes == 2 && loss != TREADLE_LOSS_MULTICLASS_HINGE ? 1 : classes;
+  return classes == 2 && !loss_ties_classes(loss) ? 1 : classes;
 }
 
 static inline bool model_keeps_rho(model_kind kind) {

@@ -3,21 +3,26 @@
 #define TREADLE_TRAIN_FIT_H
 
 #include "backend/loss.h"
+#include "base/clock.h"
 
-typedef enum { FIT_RUNNING, FIT_CONVERGED, FIT_STALLED, FIT_OUT_OF_ITERATIONS } fit_state;
+typedef enum { FIT_RUNNING, FIT_CONVERGED, FIT_STALLED, FIT_OUT_OF_ITERATIONS, FIT_OUT_OF_TIME } fit_state;
 
 /* It holds nothing of a back end, so it can move between them. */
 typedef struct {
   loss_target target;
-  double gap;           /* stop at this relative duality gap */
-  double gradient_fall; /* and when the gradient's norm is this share of its norm at 0; infinity for no such rule */
+  double gap;              /* stop at this relative duality gap */
+  double gradient_fall;    /* and when the gradient's norm is this share of its norm at 0; infinity for no such rule */
+  double subgradient_goal; /* or, under a pure L1 penalty, when `subgradient` is this small; 0 for no such rule */
   int64_t most_iterations;
+  double deadline; /* by clock_seconds(); infinity for none */
+  bool is_warm;    /* the model holds weights to go on from */
 
   fit_state state;
   int64_t iterations;
   double objective;
-  double loss;   /* the objective without the penalty */
-  double excess; /* of the objective over a lower bound. Under Newton it is half the squared gradient */
+  double loss;        /* the objective without the penalty */
+  double excess;      /* of the objective over a lower bound. Under Newton it is half the squared gradient */
+  double subgradient; /* the 8-norm of the least subgradient over l1, which bounds its largest element */
   double first_excess, least_excess;
   bool scores_blended; /* along a step, so that rounding may have parted them from Xw */
   int idle_steps;      /* in a row, that gained nothing */
@@ -35,9 +40,11 @@ static inline double fit_aim(const column_fit *fit) { return fmin(fit_goal(fit),
 
 static inline fit_state fit_judge(const column_fit *fit, bool stalled) {
   if (!isfinite(fit->objective) || !isfinite(fit->excess)) return FIT_STALLED;
-  bool must_stop = stalled || fit->iterations >= fit->most_iterations;
+  bool is_late = isfinite(fit->deadline) && clock_seconds() > fit->deadline;
+  bool must_stop = stalled || is_late || fit->iterations >= fit->most_iterations;
+  if (fit->subgradient < fit->subgradient_goal) return FIT_CONVERGED;
   if (fit->excess <= (must_stop ? fit_goal(fit) : fit_aim(fit))) return FIT_CONVERGED;
-  return stalled ? FIT_STALLED : must_stop ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
+  return stalled ? FIT_STALLED : is_late ? FIT_OUT_OF_TIME : must_stop ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
 }
 
 /* How far the excess has fallen toward its aim, on a logarithmic scale. */

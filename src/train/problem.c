@@ -49,7 +49,12 @@ static double usual_tolerance(treadle_solver solver) {
 
 /* `balance` is the share of the rows that are in the smaller class, by which LIBLINEAR scales its gradient rule. */
 static column_fit start_fit(const treadle_train_options *options, loss_target target, double balance) {
-  column_fit fit = {target, options->gap, INFINITY, options->most_iterations, .excess = INFINITY};
+  column_fit fit = {.target = target,
+                    .gap = options->gap,
+                    .gradient_fall = INFINITY,
+                    .most_iterations = options->most_iterations,
+                    .deadline = INFINITY,
+                    .excess = INFINITY};
   fit.target.parameter = options->loss_parameter;
   if (options->tolerance == 0) return fit;
   if (has_gradient_rule(options->solver) && options->method == TREADLE_METHOD_NEWTON)
@@ -64,7 +69,7 @@ static treadle_status create_model(treadle_context *context, train_problem *prob
   model_kind kind = {options->solver, options->task, options->loss, options->loss_parameter};
   TRY(model_create(context, kind, classes, problem->data->columns, options->bias, &problem->model));
   if (options->loss == TREADLE_LOSS_NOVELTY) problem->model->rho = options->loss_parameter;
-  problem->fit_width = options->loss == TREADLE_LOSS_MULTICLASS_HINGE ? classes : 1;
+  problem->fit_width = loss_ties_classes(options->loss) ? classes : 1;
   problem->fit_count = problem->model->columns / problem->fit_width;
   problem->fits = allocate(problem->fit_count, sizeof *problem->fits);
   return problem->fits ? TREADLE_OK : OUT_OF_MEMORY(context);
@@ -79,24 +84,24 @@ static treadle_status pose_classification(treadle_context *context, train_proble
   for (int k = 0; k < classes->count; k++) problem->model->labels[k] = record[k].label;
   for (int k = 0; k < classes->count && k < problem->fit_count; k++) {
     double negative_cost = classes->count == 2 ? record[1].cost : problem->options.cost;
-    loss_target target = {true, record[k].label, record[k].cost, negative_cost, 0};
+    loss_target target = {true, record[k].label, record[k].cost, negative_cost, 0, 0};
     int64_t smaller = greatest(1, least(record[k].rows, rows - record[k].rows));
     problem->fits[k] = start_fit(&problem->options, target, (double)smaller / (double)rows);
   }
-  if (problem->options.loss != TREADLE_LOSS_MULTICLASS_HINGE) return TREADLE_OK;
+  if (!loss_ties_classes(problem->options.loss)) return TREADLE_OK;
   return classes_tabulate(context, classes, problem);
 }
 
 static treadle_status pose_without_classes(treadle_context *context, train_problem *problem) {
   const treadle_train_options *options = &problem->options;
   TRY(create_model(context, problem, 2));
-  problem->fits[0] = start_fit(options, (loss_target){false, 0, options->cost, options->cost, 0}, 1);
+  problem->fits[0] = start_fit(options, (loss_target){false, 0, options->cost, options->cost, 0, 0}, 1);
   return TREADLE_OK;
 }
 
 treadle_status problem_create(treadle_context *context, const treadle_dataset *data,
                               const treadle_train_options *options, train_problem *problem) {
-  *problem = (train_problem){.data = data};
+  *problem = (train_problem){.data = data, .penalty.l2 = 1};
   TRY(train_options_take(context, options, &problem->options));
   TRY(settle_cost(context, problem));
   TRY(labels_take(context, problem));

@@ -13,8 +13,10 @@ typedef struct {
   treadle_train_options options; /* with the cost, the task and the method settled */
   own_loss *own;                 /* NULL for a loss that is built in */
   loss_smoothness smoothness;
-  double *labels;                      /* of all the rows; under the multiclass hinge, the numbers of their classes */
-  int64_t *groups;                     /* for ranking; NULL if all rows are one group */
+  penalty_rule penalty;
+  double *labels;  /* of all the rows; under a loss that ties the classes, the numbers of those */
+  int32_t *folds;  /* each row's, from 1; NULL if no fit leaves any out. Their weights are options.row_weights */
+  int64_t *groups; /* for ranking; NULL if all rows are one group */
   double *class_costs, *class_margins; /* of a class_table */
 
   treadle_model *model; /* holds the weights of every column that is not on a back end */

@@ -61,7 +61,7 @@ static sweep_fixture open_fixture(backend *device, const twin_loss *twin, sweep_
   for (int i = 0; i < COUNT(others); i++) fill(&t, others[i], WIDTH, rows, 3, &state);
 
   for (int column = 0; column < WIDTH; column++) {
-    t.job.target[column] = (loss_target){twin->classifies, column, twin->classifies ? 2 : 0.5, 0.5, twin->parameter};
+    t.job.target[column] = (loss_target){twin->classifies, column, twin->classifies ? 2 : 0.5, 0.5, twin->parameter, 0};
     t.job.factor[column] = 0.25 * (column + 1);
   }
   t.job.sums = t.sums.data;
