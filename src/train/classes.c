@@ -20,7 +20,7 @@ static class_record *add_class(class_list *classes, int label, double cost) {
     classes->record = grown;
     classes->room = room;
   }
-  classes->record[classes->count] = (class_record){label, 0, cost};
+  classes->record[classes->count] = (class_record){label, 0, 0, cost};
   return &classes->record[classes->count++];
 }
 
@@ -33,6 +33,14 @@ static void weigh_classes(treadle_context *context, const treadle_train_options 
     else
       notify(context, TREADLE_WARNING, "class %d is given a weight, but is not in the data", given.label);
   }
+}
+
+/* scikit-learn's rule, under which every class weighs the same and the total is unchanged. */
+static void balance_classes(class_list *classes) {
+  double total = 0, weighty = 0;
+  for (int k = 0; k < classes->count; k++) total += classes->record[k].weight, weighty += classes->record[k].weight > 0;
+  for (class_record *record = classes->record; record < classes->record + classes->count; record++)
+    if (record->weight > 0) record->cost *= total / (weighty * record->weight);
 }
 
 /* LIBLINEAR keeps the order of first appearance, except that +1 goes before -1. Our own losses may treat the two sides
@@ -48,6 +56,7 @@ treadle_status classes_list(treadle_context *context, const train_problem *probl
     if (!record) record = add_class(classes, label, problem->options.cost);
     if (!record) return OUT_OF_MEMORY(context);
     record->rows++;
+    record->weight += problem->options.row_weights ? problem->options.row_weights[i] : 1;
   }
   class_record *record = classes->record;
   if (classes->count == 2 && goes_second(problem, record[0].label, record[1].label)) {
@@ -59,6 +68,7 @@ treadle_status classes_list(treadle_context *context, const train_problem *probl
     notify(context, TREADLE_WARNING, "the data hold only one class, %d, which the model will always predict",
            record[0].label);
   weigh_classes(context, &problem->options, classes);
+  if (problem->options.balances_classes) balance_classes(classes);
   return TREADLE_OK;
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
   int label;
   int64_t rows;
+  double weight; /* of its rows together */
   double cost;
 } class_record;
 

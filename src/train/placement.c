@@ -39,12 +39,13 @@ static int easy_pairs(const job_size *size) {
 
 static bool gpu_pays(const job_size *size, int threads, int width) {
   double storing_seconds = size->columns > WIDE_RATIO * size->rows ? size->columns * SECONDS_A_WIDE_COLUMN : 0;
-  return storing_seconds + easy_pairs(size) * (cpu_pair_seconds(size, threads, width) - GPU_PAIR_SECONDS) >
+  return storing_seconds +
+             size->rounds * easy_pairs(size) * (cpu_pair_seconds(size, threads, width) - GPU_PAIR_SECONDS) >
          GPU_EXTRA_SECONDS;
 }
 
 void treadle_train_warm_up(treadle_context *context, int64_t text_bytes) {
-  job_size guess = {.entries = (double)text_bytes / TEXT_BYTES_AN_ENTRY};
+  job_size guess = {.entries = (double)text_bytes / TEXT_BYTES_AN_ENTRY, .rounds = 1};
   bool wanted = context->device == DEVICE_AUTO && gpu_pays(&guess, context->threads, 1) && gpu_is_installed();
   if (wanted || context->device == DEVICE_GPU) gpu_start(context);
 }
@@ -64,9 +65,14 @@ static treadle_status move_to_gpu(placement *place) {
   return placement_fall_back(place, status) ? TREADLE_OK : status;
 }
 
-treadle_status placement_choose(treadle_context *context, const train_problem *problem, placement *place) {
+treadle_status placement_choose(treadle_context *context, const train_problem *problem, double rounds,
+                                placement *place) {
   const treadle_dataset *data = problem->data;
-  job_size size = {(double)data->rows, (double)least(data->columns, data->entries), (double)data->entries, false,
+  job_size size = {(double)data->rows,
+                   (double)least(data->columns, data->entries),
+                   (double)data->entries,
+                   rounds,
+                   false,
                    problem->options.method != TREADLE_METHOD_NEWTON};
   size.dense = size.entries >= DENSE_SHARE * size.rows * size.columns;
   *place = (placement){.context = context, .chosen = &place->cpu.base, .size = size};

@@ -7,7 +7,7 @@
 #include "train/problem.h"
 
 typedef struct {
-  double rows, columns, entries;
+  double rows, columns, entries, rounds;
   bool dense, by_bundle;
 } job_size;
 
@@ -22,7 +22,9 @@ typedef struct {
   double starting_seconds; /* the part of those since CUDA was started */
 } placement;
 
-treadle_status placement_choose(treadle_context *context, const train_problem *problem, placement *place);
+/* For a job of about `rounds` problems such as this. */
+treadle_status placement_choose(treadle_context *context, const train_problem *problem, double rounds,
+                                placement *place);
 
 /* Counts a pair of products on `width` columns. This may change the chosen back end. */
 void placement_count_pair(placement *place, int width);

@@ -1,0 +1,106 @@
+#include "train/trainer.h"
+
+#include "backend/gpu.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "train/bundle/bundle.h"
+#include "train/newton/newton.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+treadle_status trainer_open(treadle_context *context, const train_problem *problem, double rounds, trainer *t) {
+  double started = clock_seconds();
+  treadle_status status = placement_choose(context, problem, rounds, &t->place);
+  t->device = t->place.chosen->name;
+  t->prepare_seconds += clock_seconds() - started;
+  return status;
+}
+
+void trainer_release(trainer *t) {
+  free(t->source_column);
+  matrix_discard(t->x);
+  t->source_column = NULL;
+  t->x = NULL;
+}
+
+static bool takes_newton_steps(treadle_method method) {
+  return method == TREADLE_METHOD_NEWTON || method == TREADLE_METHOD_LAGRANGIAN;
+}
+
+static treadle_status prepare_on_chosen(trainer *t, const train_problem *problem) {
+  backend *device = t->place.chosen;
+  TRY(report_progress(device->context, "prepare", -1));
+  if (problem->own && device != &t->place.cpu.base)
+    TRY(gpu_load_own_loss(device->context, problem->own, takes_newton_steps(problem->options.method)));
+  TRY(matrix_prepare(device, problem->data, problem->options.bias, &t->x));
+  return matrix_source_columns(t->x, &t->source_column);
+}
+
+/* Prepares the matrix, unless the chosen device holds it already. That time does not count as solving. */
+static treadle_status need_matrix(trainer *t, train_problem *problem, weight_map *map) {
+  treadle_status status = TREADLE_OK;
+  if (!t->x || placement_must_move(&t->place, t->x)) {
+    double started = clock_seconds();
+    trainer_release(t);
+    status = prepare_on_chosen(t, problem);
+    if (status != TREADLE_OK) trainer_release(t);
+    double seconds = clock_seconds() - started;
+    t->prepare_seconds += seconds;
+    problem->started += seconds;
+  }
+  *map = (weight_map){problem->model, t->x, t->source_column};
+  return status;
+}
+
+/* How many fits a method takes at once. A bundle's planes want all the memory for one. */
+static int widest_block(const train_problem *problem) {
+  return takes_newton_steps(problem->options.method) && !loss_ties_classes(problem->options.loss) ? MOST_WIDTH : 1;
+}
+
+/* The one place where fits meet a method. It returns when they have ended, or must go on elsewhere. */
+static treadle_status run_method(trainer *t, train_problem *problem, int first, int count) {
+  weight_map map;
+  TRY(need_matrix(t, problem, &map));
+  if (takes_newton_steps(problem->options.method)) return newton_solve(problem, first, count, &map, &t->place);
+  return bundle_solve(problem, first, &map, &t->place);
+}
+
+/* After a failure the block's fits are as they were, like its weights in the model, so it can be tried again. */
+static treadle_status solve_block(trainer *t, train_problem *problem, int first, int count) {
+  column_fit *fits = problem->fits + first, before[MOST_WIDTH];
+  memcpy(before, fits, (size_t)count * sizeof *fits);
+  t->device = t->place.chosen->name;
+  treadle_status status = run_method(t, problem, first, count);
+  if (status != TREADLE_OK) memcpy(fits, before, (size_t)count * sizeof *fits);
+  for (int c = 0; c < count; c++) fits[c].is_warm |= fits[c].iterations > 0;
+  return status;
+}
+
+static int next_running(const train_problem *problem, int fit) {
+  while (fit < problem->fit_count && problem->fits[fit].state != FIT_RUNNING) fit++;
+  return fit;
+}
+
+/* Blocks are as wide as memory allows. */
+static treadle_status solve_blocks(trainer *t, train_problem *problem) {
+  int widest = widest_block(problem);
+  for (int first = next_running(problem, 0); first < problem->fit_count; first = next_running(problem, first)) {
+    int count = (int)least(widest, problem->fit_count - first);
+    treadle_status status = solve_block(t, problem, first, count);
+    if (t->x && count > 1 && (status == TREADLE_ERROR_MEMORY || status == TREADLE_ERROR_DEVICE_MEMORY))
+      widest = count / 2;
+    else if (placement_fall_back(&t->place, status))
+      widest = widest_block(problem);
+    else
+      TRY(status);
+  }
+  return TREADLE_OK;
+}
+
+treadle_status trainer_solve(trainer *t, train_problem *problem) {
+  problem->started = clock_seconds() - t->solve_seconds;
+  treadle_status status = solve_blocks(t, problem);
+  t->solve_seconds = clock_seconds() - problem->started;
+  return status;
+}
