@@ -13,9 +13,9 @@
 /* exit() would wait for CUDA: to shut down, or to finish a start that the job turned out not to need. */
 static _Noreturn void end_at_once(int status) { _exit(status); }
 
-static void print_message(const char *format, va_list arguments) {
+static void print_message(const char *level, const char *format, va_list arguments) {
   progress_erase();
-  fputs("treadle: ", stderr);
+  fprintf(stderr, "treadle: %s", level);
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);
 }
@@ -23,7 +23,7 @@ static void print_message(const char *format, va_list arguments) {
 void fail(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  print_message(format, arguments);
+  print_message("", format, arguments);
   va_end(arguments);
   end_at_once(EXIT_FAILURE);
 }
@@ -58,7 +58,7 @@ void finish_out_of_tolerance(const char *format, ...) {
   flush_results();
   va_list arguments;
   va_start(arguments, format);
-  print_message(format, arguments);
+  print_message("", format, arguments);
   va_end(arguments);
   end_at_once(EXIT_OUT_OF_TOLERANCE);
 }
@@ -73,6 +73,13 @@ static void show_notice(void *user, treadle_notice_level level, const char *text
   (void)user;
   progress_erase();
   fprintf(stderr, "treadle: %s: %s\n", level == TREADLE_WARNING ? "warning" : "note", text);
+}
+
+void print_note(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  print_message("note: ", format, arguments);
+  va_end(arguments);
 }
 
 void show_notices(treadle_context *context) { treadle_context_on_notice(context, show_notice, NULL); }

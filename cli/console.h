@@ -21,6 +21,9 @@ _Noreturn void finish_with_version(void);
 /* Likewise, but with status 3, and says why on standard error. */
 _Noreturn void finish_out_of_tolerance(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Prints one line, as the library's notes are printed. */
+void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Zeroed memory, or a failure. */
 void *require_memory(int64_t count, size_t item_bytes);
 

@@ -140,6 +140,7 @@ command_line read_command_line(treadle_context *context, const command_syntax *s
       {.name = "--device", .read = read_setting, .target = &device},
       {.name = "--threads", .read = read_setting, .target = &threads},
       {.name = "--json", .target = &line.json},
+      {.name = syntax->threads_alias, .read = read_setting, .target = &threads},
       {0},
   };
   int files = 0;

@@ -39,6 +39,7 @@ typedef struct {
   const char *files; /* as the usage line shows them */
   int least_files, most_files;
   bool takes_formulas;                /* in place of files: any number of words, which may start with one minus */
+  const char *threads_alias;          /* another name for --threads; NULL for none */
   const char *description, *examples; /* what --help prints before and after the options of every command */
 } command_syntax;
 

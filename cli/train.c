@@ -4,6 +4,7 @@
 #include "files.h"
 #include "interrupt.h"
 #include "progress.h"
+#include "train_inputs.h"
 #include "train_loss.h"
 #include "train_report.h"
 #include "train_request.h"
@@ -14,15 +15,15 @@
 static void check_output(const train_request *request, const char *output) {
   require_distinct(request->data_path, output);
   if (request->costs_path) require_distinct(request->costs_path, output);
+  if (request->weights_path) require_distinct(request->weights_path, output);
   require_writable(output);
 }
 
 static void check_paths(const train_request *request) {
-  if (request->costs_path && is_standard_stream(request->costs_path) && is_standard_stream(request->data_path))
-    fail("--costs and the data cannot share standard input: name a file");
   check_output(request, request->model_path);
   if (!request->trace_path) return;
   check_output(request, request->trace_path);
+  if (request->start_path) require_distinct(request->start_path, request->trace_path);
   if (outputs_collide(request->trace_path, request->model_path))
     fail("%s: the trace and the model cannot go to the same place", request->trace_path);
 }
@@ -53,6 +54,7 @@ static train_outcome train(treadle_context *context, const train_request *reques
   double started = seconds_now();
   treadle_train_warm_up(context, input_bytes(request->data_path));
   require(context, treadle_dataset_read(context, request->data_path, &outcome.dataset));
+  require_weight_for_each_row(request, outcome.dataset);
   outcome.read_seconds = seconds_now() - started;
 
   require(context, treadle_train(context, outcome.dataset, &request->options, &outcome.model, &outcome.fit));
@@ -69,7 +71,7 @@ void run_train(treadle_context *context, char **words) {
   train_request request = read_train_request(context, words);
   FILE *report = choose_report_stream(&request);
   check_paths(&request);
-  if (request.costs_path) read_class_costs(context, request.costs_path, &request.options);
+  read_train_inputs(context, &request);
   train_trace trace = {0};
   request.options.trace = request.trace_path ? record_iteration : NULL;
   request.options.trace_data = &trace;

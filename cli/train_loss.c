@@ -3,11 +3,9 @@
 #include "console.h"
 #include "formulas.h"
 #include "options.h"
-#include "tables.h"
 #include "treadle/integrate.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -62,21 +60,6 @@ void choose_loss(treadle_context *context, const char *text, treadle_train_optio
   if (looks_like_name(name) && !parses_as_loss(context, text)) fail_with_loss_names(name);
   options->loss = TREADLE_LOSS_FORMULA;
   options->formula = text;
-}
-
-void read_class_costs(treadle_context *context, const char *path, treadle_train_options *options) {
-  table_choice table = read_table(context, path, NULL);
-  int64_t classes = treadle_table_rows(table.table);
-  if (classes != table.count)
-    fail("%s: the table is %" PRId64 " by %d, but --costs needs a row and a column for each class, without labels",
-         table.source, classes, table.count);
-  double *costs = require_memory(classes * classes, sizeof *costs);
-  for (int column = 0; column < table.count; column++) {
-    const double *numbers = chosen_numbers(context, &table, column);
-    for (int64_t row = 0; row < classes; row++) costs[row * classes + column] = numbers[row];
-  }
-  options->class_costs = costs;
-  options->class_cost_rows = classes;
 }
 
 void require_loss(const treadle_context *context, treadle_status status, const treadle_train_options *options) {

@@ -9,7 +9,8 @@ typedef struct {
   treadle_train_options options;
   command_line line;
   const char *data_path, *model_path;
-  const char *costs_path, *trace_path; /* NULL if not given */
+  const char *costs_path, *weights_path, *start_path, *trace_path; /* NULL if not given */
+  int64_t weighted_rows;                                           /* in the file of weights, once that is read */
   bool forces_liblinear, quiet;
 } train_request;
 

@@ -10,7 +10,7 @@
 
 model_kind model_kind_of_solver(treadle_solver solver) {
   treadle_loss loss = solver_numbered(solver)->loss;
-  return (model_kind){solver, loss_numbered(loss)->task, loss, 0};
+  return (model_kind){solver, loss_numbered(loss)->task, loss, 0, solver_is_l1(solver) ? 1 : 0};
 }
 
 treadle_status model_create(treadle_context *context, model_kind kind, int classes, int64_t features, double bias,

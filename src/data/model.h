@@ -10,6 +10,7 @@ typedef struct {
   treadle_task task;
   treadle_loss loss;
   double loss_parameter; /* 0 if the loss has none; it is not stored with a model of LIBLINEAR's */
+  double l1_ratio;
 } model_kind;
 
 struct treadle_model {

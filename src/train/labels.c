@@ -33,17 +33,34 @@ static treadle_status copy_labels(treadle_context *context, train_problem *probl
   return TREADLE_OK;
 }
 
-static bool labels_are_signs(const train_problem *problem) {
-  int64_t positives = 0, negatives = 0, rows = problem->data->rows;
-  for (int64_t i = 0; i < rows; i++) positives += problem->labels[i] == 1, negatives += problem->labels[i] == -1;
-  return positives > 0 && negatives > 0 && positives + negatives == rows;
+/* The first row from `row` on whose label is neither of the two, or the number of rows. */
+static int64_t next_other_label(const train_problem *problem, int64_t row, double first, double second) {
+  const double *labels = problem->labels;
+  while (row < problem->data->rows && ((labels[row] == first) | (labels[row] == second))) row++;
+  return row;
 }
 
-static treadle_task settle_task(const train_problem *problem) {
+static int64_t row_of_second_label(const train_problem *problem) {
+  return next_other_label(problem, 0, problem->labels[0], problem->labels[0]);
+}
+
+static treadle_task task_of_labels(treadle_context *context, const train_problem *problem) {
+  int64_t rows = problem->data->rows, row = row_of_second_label(problem);
+  if (row == rows) return TREADLE_TASK_REGRESSION;
+  double low = fmin(problem->labels[0], problem->labels[row]), high = fmax(problem->labels[0], problem->labels[row]);
+  if (next_other_label(problem, row, low, high) < rows) return TREADLE_TASK_REGRESSION;
+  if (low == -1 && high == 1) return TREADLE_TASK_CLASSIFICATION;
+  notify(context, TREADLE_NOTE,
+         "the labels are all %g or %g, and the loss takes them as values to predict. If they are classes, give --task "
+         "classification, which makes y -1 or +1",
+         low, high);
+  return TREADLE_TASK_REGRESSION;
+}
+
+static treadle_task settle_task(treadle_context *context, const train_problem *problem) {
   const treadle_train_options *options = &problem->options;
   if (!loss_is_own(options->loss)) return loss_numbered(options->loss)->task;
-  if (options->task != TREADLE_TASK_OF_LOSS) return options->task;
-  return labels_are_signs(problem) ? TREADLE_TASK_CLASSIFICATION : TREADLE_TASK_REGRESSION;
+  return options->task == TREADLE_TASK_OF_LOSS ? task_of_labels(context, problem) : options->task;
 }
 
 static treadle_status check_survey(treadle_context *context, const treadle_dataset *data, treadle_task task) {
@@ -55,7 +72,8 @@ static treadle_status check_survey(treadle_context *context, const treadle_datas
     return refuse_number(context, data, survey->largest_label, "label", too_large);
   if (task == TREADLE_TASK_CLASSIFICATION && survey->non_class_label.line)
     return refuse_number(context, data, survey->non_class_label, "label",
-                         "is not a class, which is a whole number of at most 32 bits; for regression use -s 11");
+                         "is not a class, which is a whole number of at most 32 bits; to predict values, "
+                         "choose a loss for regression, such as --loss squared");
   return TREADLE_OK;
 }
 
@@ -68,20 +86,30 @@ static treadle_status check_counts(treadle_context *context, const train_problem
 
 static treadle_status check_two_classes(treadle_context *context, const train_problem *problem) {
   const double *labels = problem->labels;
-  int64_t rows = problem->data->rows, second = 0;
-  while (second < rows && labels[second] == labels[0]) second++;
+  int64_t rows = problem->data->rows, second = row_of_second_label(problem);
   if (second == rows) return refuse_label(context, problem, 0, "is the only class, but this loss needs two");
-  for (int64_t i = second; i < rows; i++)
-    if ((labels[i] != labels[0]) & (labels[i] != labels[second]))
-      return refuse_label(context, problem, i, "is a third class, but this loss takes only two");
-  return TREADLE_OK;
+  int64_t third = next_other_label(problem, second, labels[0], labels[second]);
+  return third == rows ? TREADLE_OK
+                       : refuse_label(context, problem, third, "is a third class, but this loss takes only two");
+}
+
+static treadle_status check_row_weights(treadle_context *context, const double *weights, int64_t rows) {
+  bool any_counts = false;
+  for (int64_t i = 0; i < rows; i++) {
+    if (!(weights[i] >= 0 && weights[i] <= LARGEST_TRAINABLE))
+      return FAIL(context, TREADLE_ERROR_INPUT, "the weight of row %" PRId64 " is %g, but must be from 0 to %g", i + 1,
+                  weights[i], LARGEST_TRAINABLE);
+    any_counts |= weights[i] > 0;
+  }
+  return any_counts ? TREADLE_OK : FAIL(context, TREADLE_ERROR_INPUT, "every row has a weight of 0");
 }
 
 treadle_status labels_take(treadle_context *context, train_problem *problem) {
   treadle_loss loss = problem->options.loss;
   TRY(copy_labels(context, problem));
-  problem->options.task = settle_task(problem);
+  problem->options.task = settle_task(context, problem);
   TRY(check_survey(context, problem->data, problem->options.task));
+  if (problem->options.row_weights) TRY(check_row_weights(context, problem->options.row_weights, problem->data->rows));
   if (loss == TREADLE_LOSS_ROC_AREA || loss == TREADLE_LOSS_F_BETA) return check_two_classes(context, problem);
   return loss == TREADLE_LOSS_POISSON ? check_counts(context, problem) : TREADLE_OK;
 }

@@ -4,7 +4,8 @@
 
 #include "train/problem.h"
 
-/* Copies the labels and groups into the problem, settles its task, and checks them and the values. */
+/* Copies the labels and groups into the problem, settles its task, and checks them, the values and the
+ * weights of the rows. */
 treadle_status labels_take(treadle_context *context, train_problem *problem);
 
 #endif

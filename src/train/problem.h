@@ -14,9 +14,11 @@ typedef struct {
   own_loss *own;                 /* NULL for a loss that is built in */
   loss_smoothness smoothness;
   penalty_rule penalty;
-  double *labels;  /* of all the rows; under a loss that ties the classes, the numbers of those */
-  int32_t *folds;  /* each row's, from 1; NULL if no fit leaves any out. Their weights are options.row_weights */
-  int64_t *groups; /* for ranking; NULL if all rows are one group */
+  bool method_is_auto;  /* the caller left it open, so a device may put a faster one first */
+  column_fit fresh_fit; /* the rules for stopping, which start_fit() gives to each fit */
+  double *labels;       /* of all the rows; under a loss that ties the classes, the numbers of those */
+  int32_t *folds;       /* each row's, from 1; NULL if no fit leaves any out. Their weights are options.row_weights */
+  int64_t *groups;      /* for ranking; NULL if all rows are one group */
   double *class_costs, *class_margins; /* of a class_table */
 
   treadle_model *model; /* holds the weights of every column that is not on a back end */

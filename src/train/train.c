@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "train/settings.h"
 #include "train/trainer.h"
 
 #include <stdio.h>
@@ -48,6 +49,7 @@ static treadle_status run(treadle_context *context, const treadle_dataset *datas
   TRY(trainer_open(context, &job->problem, 1, &job->trainer));
   TRY(trainer_solve(&job->trainer, &job->problem));
   certify(context, job);
+  problem_finish_model(&job->problem, job->problem.model);
   return TREADLE_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "train/bundle/bundle.h"
 #include "train/newton/newton.h"
+#include "train/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static treadle_status need_matrix(trainer *t, train_problem *problem, weight_map
     if (status != TREADLE_OK) trainer_release(t);
     double seconds = clock_seconds() - started;
     t->prepare_seconds += seconds;
-    problem->started += seconds;
+    problem_start_clock(problem, problem->started + seconds);
   }
   *map = (weight_map){problem->model, t->x, t->source_column};
   return status;
@@ -99,7 +100,7 @@ static treadle_status solve_blocks(trainer *t, train_problem *problem) {
 }
 
 treadle_status trainer_solve(trainer *t, train_problem *problem) {
-  problem->started = clock_seconds() - t->solve_seconds;
+  problem_start_clock(problem, clock_seconds() - t->solve_seconds);
   treadle_status status = solve_blocks(t, problem);
   t->solve_seconds = clock_seconds() - problem->started;
   return status;

@@ -8,7 +8,7 @@ static treadle_context *context;
 
 static treadle_model *model_of_loss(treadle_task task, treadle_loss loss) {
   treadle_model *model = NULL;
-  CHECK_OK(context, model_create(context, (model_kind){TREADLE_NO_SOLVER, task, loss, 0}, 2, 1, -1, &model));
+  CHECK_OK(context, model_create(context, (model_kind){TREADLE_NO_SOLVER, task, loss, 0, 0}, 2, 1, -1, &model));
   return model;
 }
 
