@@ -18,7 +18,7 @@ static const command_syntax syntax = {
         "Writes a prediction for each row of a LIBSVM file, and prints how well they match its labels.\n"
         "MODEL may come from Treadle or any of LIBLINEAR's solvers. \"-\" is standard input or output.\n"
         "\n"
-        "  -b 0|1           1 adds each class's probability; for logistic regression only (default 0)\n"
+        "  -b 0|1           1 adds each class's probability; for the losses logistic and softmax (default 0)\n"
         "  --decision-values\n"
         "                   add each row's decision values. If there is one for two classes, it is above 0\n"
         "                   for the first class on the output's line of labels\n"

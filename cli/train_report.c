@@ -4,14 +4,39 @@
 #include "train_request.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+static int64_t count_weights(const treadle_model *model) {
+  return (treadle_model_features(model) + (treadle_model_bias(model) >= 0)) * treadle_model_columns(model);
+}
+
+static int64_t count_nonzeros(const treadle_model *model) {
+  const double *weights = treadle_model_weights(model);
+  int64_t nonzeros = 0;
+  for (int64_t i = 0, count = count_weights(model); i < count; i++) nonzeros += weights[i] != 0;
+  return nonzeros;
+}
+
+static bool has_fitted_rho(const treadle_model *model) { return treadle_model_loss(model) == TREADLE_LOSS_ONE_CLASS; }
+
+static void print_gap(FILE *stream, const treadle_train_report *fit) {
+  const char *remark = fit->converged ? "" : " (not converged)";
+  if (isfinite(fit->gap))
+    fprintf(stream, "gap        %.2g%s\n", fit->gap, remark);
+  else
+    fprintf(stream, "gap        none%s\n", remark);
+}
 
 /* Newton's bound agrees with the objective in most of its digits, and its steps are few: neither is news. */
 void print_train_summary(FILE *stream, const train_outcome *outcome) {
   const treadle_train_report *fit = &outcome->fit;
   bool used_bundle = fit->method == TREADLE_METHOD_BUNDLE || fit->method == TREADLE_METHOD_PLAIN_BUNDLE;
   fprintf(stream, "objective  %.10g\n", fit->objective);
-  if (used_bundle) fprintf(stream, "bound      %.10g\n", fit->lower_bound);
-  fprintf(stream, "gap        %.2g%s\n", fit->gap, fit->converged ? "" : " (not converged)");
+  if (used_bundle && isfinite(fit->lower_bound)) fprintf(stream, "bound      %.10g\n", fit->lower_bound);
+  print_gap(stream, fit);
+  fprintf(stream, "nonzeros   %" PRId64 " of %" PRId64 "\n", count_nonzeros(outcome->model),
+          count_weights(outcome->model));
+  if (has_fitted_rho(outcome->model)) fprintf(stream, "rho        %.10g\n", treadle_model_rho(outcome->model));
   if (used_bundle)
     fprintf(stream, "method     %s, %" PRId64 " iteration%s\n", train_method_name(fit->method), fit->iterations,
             fit->iterations == 1 ? "" : "s");
@@ -28,6 +53,8 @@ void print_train_json(const train_outcome *outcome, const char *model_path) {
   json_number(&json, "lower_bound", fit->lower_bound);
   json_number(&json, "gap", fit->gap);
   json_boolean(&json, "converged", fit->converged);
+  json_integer(&json, "nonzeros", count_nonzeros(outcome->model));
+  if (has_fitted_rho(outcome->model)) json_number(&json, "rho", treadle_model_rho(outcome->model));
   json_text(&json, "loss", treadle_loss_name(treadle_model_loss(outcome->model)));
   json_number(&json, "cost", fit->cost);
   json_text(&json, "method", train_method_name(fit->method));

@@ -52,4 +52,7 @@ TREADLE_API int treadle_model_columns(const treadle_model *model);
 TREADLE_API double treadle_model_bias(const treadle_model *model);
 TREADLE_API const double *treadle_model_weights(const treadle_model *model);
 
+/* The threshold that a one-class or ROC-area model takes off its scores; 0 for any other. */
+TREADLE_API double treadle_model_rho(const treadle_model *model);
+
 #endif

@@ -44,7 +44,9 @@ void treadle_model_destroy(treadle_model *model) {
 
 bool treadle_model_is_regression(const treadle_model *model) { return model->kind.task == TREADLE_TASK_REGRESSION; }
 
-bool treadle_model_has_probabilities(const treadle_model *model) { return model->kind.loss == TREADLE_LOSS_LOGISTIC; }
+bool treadle_model_has_probabilities(const treadle_model *model) {
+  return model->kind.loss == TREADLE_LOSS_LOGISTIC || model->kind.loss == TREADLE_LOSS_SOFTMAX;
+}
 
 treadle_solver treadle_model_solver(const treadle_model *model) { return model->kind.solver; }
 treadle_task treadle_model_task(const treadle_model *model) { return model->kind.task; }
@@ -54,4 +56,5 @@ const int *treadle_model_labels(const treadle_model *model) { return model->labe
 int64_t treadle_model_features(const treadle_model *model) { return model->features; }
 int treadle_model_columns(const treadle_model *model) { return model->columns; }
 double treadle_model_bias(const treadle_model *model) { return model->bias; }
+double treadle_model_rho(const treadle_model *model) { return model->rho; }
 const double *treadle_model_weights(const treadle_model *model) { return model->weights; }

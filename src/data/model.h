@@ -17,7 +17,7 @@ struct treadle_model {
   model_kind kind;
   int classes;
   int *labels; /* NULL unless it classifies */
-  int columns; /* 1 for two classes, except under Crammer-Singer; else one for each class */
+  int columns; /* 1 for two classes, unless the loss ties them; else one for each class */
   int64_t features;
   double bias;
   double rho;      /* the threshold of a one-class or ROC-area model, which its scores have taken off */

@@ -8,8 +8,10 @@
 
 /* Solvers of one kind predict alike, so the choice among them only hints at the loss. */
 static treadle_solver nearest_solver(model_kind kind) {
-  bool kinked = loss_numbered(kind.loss)->smoothness == LOSS_KINKED;
-  if (kind.loss == TREADLE_LOSS_MULTICLASS_HINGE) return TREADLE_MCSVM_CS;
+  const loss_facts *loss = loss_numbered(kind.loss);
+  bool kinked = loss->smoothness == LOSS_KINKED;
+  if (loss->solver != TREADLE_NO_SOLVER) return loss->solver;
+  if (kind.loss == TREADLE_LOSS_SOFTMAX) return TREADLE_L2R_LR;
   if (kind.task == TREADLE_TASK_ONE_CLASS) return TREADLE_ONECLASS_SVM;
   if (kind.task == TREADLE_TASK_CLASSIFICATION) return kinked ? TREADLE_L2R_L1LOSS_SVC_DUAL : TREADLE_L2R_L2LOSS_SVC;
   return kinked ? TREADLE_L2R_L1LOSS_SVR_DUAL : TREADLE_L2R_L2LOSS_SVR;
@@ -29,27 +31,41 @@ static void fold_threshold(treadle_context *context, double rho, treadle_model *
          rho);
 }
 
-/* With two classes LIBLINEAR looks only at the sign of the first score. */
-static void centre_two_columns(treadle_model *model) {
-  for (double *row = model->weights; row < model->weights + 2 * model_rows(model); row += 2) {
-    row[0] = row[0] / 2 - row[1] / 2;
-    row[1] = -row[0];
+/* With two classes LIBLINEAR looks only at the first score, so that must be the first class's lead. Crammer-Singer's
+ * two columns share it. */
+static void copy_weights(const treadle_model *model, treadle_model *copy) {
+  if (model->columns != 2) {
+    memcpy(copy->weights, model->weights, (size_t)(model_rows(model) * model->columns) * sizeof *model->weights);
+    return;
   }
+  for (int64_t feature = 0; feature < model_rows(model); feature++) {
+    const double *pair = model->weights + 2 * feature;
+    double *row = copy->weights + feature * copy->columns;
+    row[0] = pair[0] / copy->columns - pair[1] / copy->columns;
+    if (copy->columns == 2) row[1] = -row[0];
+  }
+}
+
+static void warn_of_changes(treadle_context *context, const treadle_model *model) {
+  if (model->kind.loss == TREADLE_LOSS_POISSON)
+    notify(context, TREADLE_WARNING,
+           "in LIBLINEAR's format a Poisson model predicts the log of the mean, not the mean");
+  if (model->kind.loss == TREADLE_LOSS_SOFTMAX && model->classes > 2)
+    notify(
+        context, TREADLE_WARNING,
+        "in LIBLINEAR's format a softmax model predicts the same labels, but its probabilities (-b 1) will be wrong");
 }
 
 static treadle_status recast(treadle_context *context, const treadle_model *model, treadle_model **copy) {
   model_kind kind = model_kind_of_solver(nearest_solver(model->kind));
   TRY(model_create(context, kind, model->classes, model->features, model->bias, copy));
-  memcpy((*copy)->weights, model->weights, (size_t)(model_rows(model) * model->columns) * sizeof *model->weights);
+  copy_weights(model, *copy);
   if (model->labels) memcpy((*copy)->labels, model->labels, (size_t)model->classes * sizeof *model->labels);
-  if (model->columns == 2) centre_two_columns(*copy);
   if (model_keeps_rho(kind))
     (*copy)->rho = model->rho;
   else
     fold_threshold(context, model->rho, *copy);
-  if (model->kind.loss == TREADLE_LOSS_POISSON)
-    notify(context, TREADLE_WARNING,
-           "in LIBLINEAR's format a Poisson model predicts the log of the mean, not the mean");
+  warn_of_changes(context, model);
   return TREADLE_OK;
 }
 

@@ -15,6 +15,7 @@ typedef enum {
   KEY_SOLVER,
   KEY_TASK,
   KEY_LOSS,
+  KEY_L1_RATIO,
   KEY_CLASSES,
   KEY_LABELS,
   KEY_FEATURES,
@@ -28,6 +29,7 @@ static const char *const KEY_NAMES[KEY_COUNT] = {[KEY_FORMAT] = "treadle_format"
                                                  [KEY_SOLVER] = "solver_type",
                                                  [KEY_TASK] = "task",
                                                  [KEY_LOSS] = "loss",
+                                                 [KEY_L1_RATIO] = "l1_ratio",
                                                  [KEY_CLASSES] = "nr_class",
                                                  [KEY_LABELS] = "label",
                                                  [KEY_FEATURES] = "nr_feature",
@@ -128,6 +130,12 @@ static treadle_status read_loss(model_header *header, token word) {
   return check_line_ends(header, KEY_LOSS, parameter.end);
 }
 
+static treadle_status read_l1_ratio(model_header *header, token word) {
+  TRY(read_number(header, KEY_L1_RATIO, word, &header->kind.l1_ratio));
+  if (header->kind.l1_ratio >= 0 && header->kind.l1_ratio <= 1) return TREADLE_OK;
+  return REFUSE(header, "l1_ratio is not a number from 0 to 1: %s", quote(word).text);
+}
+
 /* `word` is the first after the key. */
 static treadle_status read_value(model_header *header, header_key key, token word) {
   if (key == KEY_WEIGHTS) return check_line_ends(header, key, word.begin);
@@ -139,6 +147,7 @@ static treadle_status read_value(model_header *header, header_key key, token wor
   switch (key) {
   case KEY_SOLVER: return read_solver(header, word);
   case KEY_TASK: return read_task(header, word);
+  case KEY_L1_RATIO: return read_l1_ratio(header, word);
   case KEY_CLASSES: return read_whole_number(header, key, word, 1, INT_MAX, &header->classes);
   case KEY_FEATURES: return read_whole_number(header, key, word, 0, MOST_COLUMNS, &header->features);
   case KEY_BIAS: return read_number(header, key, word, &header->bias);
@@ -179,9 +188,10 @@ static const char *kind_name(model_kind kind) {
 /* The keys that say what kind of model it is. */
 static treadle_status check_kind(model_header *header) {
   const int64_t *line_of = header->line_of;
-  for (header_key key = KEY_SOLVER; key <= KEY_LOSS; key++) {
+  for (header_key key = KEY_SOLVER; key <= KEY_L1_RATIO; key++) {
     bool wanted = (key != KEY_SOLVER) == is_treadles(header);
-    if (wanted && !line_of[key]) return REFUSE(header, "%s is missing before the weights", KEY_NAMES[key]);
+    if (wanted && !line_of[key] && key != KEY_L1_RATIO)
+      return REFUSE(header, "%s is missing before the weights", KEY_NAMES[key]);
     if (!wanted && line_of[key])
       return REFUSE_AT(header, line_of[key], "%s has no place in a model %s %s", KEY_NAMES[key],
                        is_treadles(header) ? "with" : "without", KEY_NAMES[KEY_FORMAT]);

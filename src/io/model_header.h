@@ -1,5 +1,6 @@
 /* The lines of a model file up to and including "w": each a key and its value. LIBLINEAR's header has solver_type.
- * Treadle's starts with treadle_format, a key that LIBLINEAR refuses, and has task and loss instead. */
+ * Treadle's starts with treadle_format, a key that LIBLINEAR refuses, and has task and loss instead, and
+ * l1_ratio unless that is 0. */
 #ifndef TREADLE_IO_MODEL_HEADER_H
 #define TREADLE_IO_MODEL_HEADER_H
 

@@ -58,7 +58,8 @@ static bool append_kind(buffer *text, model_kind kind) {
   return append_item(text, "treadle_format ", MODEL_FORMAT) && append_text(text, "\ntask ") &&
          append_text(text, model_task_name(kind.task)) && append_text(text, "\nloss ") &&
          append_text(text, loss->name) &&
-         (loss->range == PARAMETER_NONE || append_parameter(text, kind.loss_parameter));
+         (loss->range == PARAMETER_NONE || append_parameter(text, kind.loss_parameter)) &&
+         (kind.l1_ratio == 0 || (append_text(text, "\nl1_ratio") && append_parameter(text, kind.l1_ratio)));
 }
 
 static treadle_status write_header(const treadle_model *model, output_file *output) {

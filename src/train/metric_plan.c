@@ -23,7 +23,8 @@ static const metric_facts METRICS[] = {
     [TREADLE_METRIC_F1] = {"f1", gives_labels, "a classifier"},
     [TREADLE_METRIC_F_BETA] = {"f-beta", gives_labels, "a classifier"},
     [TREADLE_METRIC_NDCG] = {"ndcg", gives_one_score, "one score for each row, and not one for each class"},
-    [TREADLE_METRIC_LOG_LOSS] = {"log-loss", treadle_model_has_probabilities, "the probabilities of a logistic model"},
+    [TREADLE_METRIC_LOG_LOSS] = {"log-loss", treadle_model_has_probabilities,
+                                 "the probabilities of a logistic or softmax model"},
     [TREADLE_METRIC_PINBALL] = {"pinball", treadle_model_is_regression, "a regression model"},
     [TREADLE_METRIC_DEVIANCE] = {"deviance", treadle_model_is_regression, "a regression model"},
 };
@@ -35,7 +36,8 @@ const char *treadle_metric_name(treadle_metric_kind kind) {
 int treadle_model_metrics(const treadle_model *model, treadle_metric metrics[TREADLE_MOST_METRICS]) {
   treadle_metric_kind kind;
   switch (model->kind.loss) {
-  case TREADLE_LOSS_LOGISTIC: kind = TREADLE_METRIC_LOG_LOSS; break;
+  case TREADLE_LOSS_LOGISTIC:
+  case TREADLE_LOSS_SOFTMAX: kind = TREADLE_METRIC_LOG_LOSS; break;
   case TREADLE_LOSS_QUANTILE: kind = TREADLE_METRIC_PINBALL; break;
   case TREADLE_LOSS_POISSON: kind = TREADLE_METRIC_DEVIANCE; break;
   case TREADLE_LOSS_ROC_AREA: kind = TREADLE_METRIC_AUC; break;

@@ -175,7 +175,7 @@ static treadle_status check_listing(treadle_context *context, const treadle_mode
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "ask for probabilities (-b 1) or for decision values, not for both");
   if (options->probabilities && !treadle_model_has_probabilities(model))
     return FAIL(context, TREADLE_ERROR_ARGUMENT,
-                "only logistic regression (-s 0, 6 or 7) gives probabilities, and this model's loss is %s",
+                "only logistic regression (-s 0, 6 or 7) and softmax give probabilities, and this model's loss is %s",
                 treadle_loss_name(model->kind.loss));
   return TREADLE_OK;
 }

@@ -90,9 +90,31 @@ static void share_among_classes(const double *scores, int classes, double *proba
   for (int i = 0; i < classes; i++) probabilities[i] /= sum;
 }
 
+/* The comparison keeps a score that has overflowed from giving NaN. */
+static double shortfall(double score, double largest) { return score == largest ? 0 : largest - score; }
+
+static void softmax_of_scores(const double *scores, int classes, double *probabilities) {
+  double largest = scores[first_largest(scores, classes)], sum = 0;
+  for (int i = 0; i < classes; i++) {
+    probabilities[i] = exp(-shortfall(scores[i], largest));
+    sum += probabilities[i];
+  }
+  for (int i = 0; i < classes; i++) probabilities[i] /= sum;
+}
+
+static double softmax_surprise(const double *scores, int classes, int place) {
+  int best = first_largest(scores, classes);
+  double others = 0;
+  for (int i = 0; i < classes; i++)
+    if (i != best) others += exp(-shortfall(scores[i], scores[best]));
+  return shortfall(scores[place], scores[best]) + log1p(others);
+}
+
 bool treadle_predict_probabilities(const treadle_model *model, const double *scores, double *probabilities) {
   if (!treadle_model_has_probabilities(model)) return false;
-  if (model->classes == 2) {
+  if (model->kind.loss == TREADLE_LOSS_SOFTMAX) {
+    softmax_of_scores(scores, model->classes, probabilities);
+  } else if (model->classes == 2) {
     probabilities[0] = sigmoid(scores[0]);
     probabilities[1] = 1 - probabilities[0];
   } else {
@@ -102,6 +124,7 @@ bool treadle_predict_probabilities(const treadle_model *model, const double *sco
 }
 
 double surprise_at_class(const treadle_model *model, const double *scores, int place) {
+  if (model->kind.loss == TREADLE_LOSS_SOFTMAX) return softmax_surprise(scores, model->classes, place);
   if (model->classes == 2) return soft_ramp(place == 0 ? -scores[0] : scores[0]).value;
   double largest = scores[first_largest(scores, model->classes)], others = 0;
   for (int i = 0; i < model->classes; i++)

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "train/classes.h"
 #include "train/settings.h"
+#include "train/starting_model.h"
 
 #include <stdlib.h>
 
@@ -43,10 +44,7 @@ static treadle_status pose_without_classes(treadle_context *context, train_probl
   return TREADLE_OK;
 }
 
-treadle_status problem_create(treadle_context *context, const treadle_dataset *data,
-                              const treadle_train_options *options, train_problem *problem) {
-  *problem = (train_problem){.data = data};
-  TRY(problem_settle(context, options, problem));
+static treadle_status pose_fits(treadle_context *context, train_problem *problem) {
   if (problem->options.task != TREADLE_TASK_CLASSIFICATION) return pose_without_classes(context, problem);
   class_list classes = {0};
   treadle_status status = pose_classification(context, problem, &classes);
@@ -54,7 +52,16 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
   return status;
 }
 
+treadle_status problem_create(treadle_context *context, const treadle_dataset *data,
+                              const treadle_train_options *options, train_problem *problem) {
+  *problem = (train_problem){.data = data};
+  TRY(problem_settle(context, options, problem));
+  TRY(pose_fits(context, problem));
+  return starting_model_take(context, problem);
+}
+
 void train_problem_release(train_problem *problem) {
+  scaled_data_destroy(problem->scaled);
   own_loss_destroy(problem->own);
   free(problem->labels);
   free(problem->groups);

@@ -4,12 +4,14 @@
 
 #include "backend/backend.h"
 #include "data/model.h"
+#include "data/scaling.h"
 #include "train/fit.h"
 #include "train/options.h"
 #include "train/own_loss.h"
 
 typedef struct {
-  const treadle_dataset *data;
+  const treadle_dataset *data;   /* as the fits see them */
+  scaled_data *scaled;           /* holds them, if they are scaled; otherwise NULL */
   treadle_train_options options; /* with the cost, the task and the method settled */
   own_loss *own;                 /* NULL for a loss that is built in */
   loss_smoothness smoothness;

@@ -18,6 +18,12 @@ static treadle_status settle_cost(treadle_context *context, train_problem *probl
   return REFUSE_OPTION(context, "lambda (--lambda) is %g, which makes the cost %g", options->lambda, options->cost);
 }
 
+static treadle_status settle_data(treadle_context *context, train_problem *problem) {
+  if (problem->options.scales) TRY(scaled_data_create(context, problem->data, &problem->scaled));
+  if (problem->scaled) problem->data = &problem->scaled->data;
+  return labels_take(context, problem);
+}
+
 /* A loss on pairs of rows sees only differences of scores, so nothing but the penalty would hold its bias. */
 static void settle_penalty(treadle_context *context, train_problem *problem) {
   const treadle_train_options *options = &problem->options;
@@ -90,7 +96,7 @@ static void note_idle_options(treadle_context *context, const treadle_train_opti
 treadle_status problem_settle(treadle_context *context, const treadle_train_options *given, train_problem *problem) {
   TRY(train_options_take(context, given, &problem->options));
   TRY(settle_cost(context, problem));
-  TRY(labels_take(context, problem));
+  TRY(settle_data(context, problem));
   TRY(settle_method(context, problem));
   settle_penalty(context, problem);
   settle_stopping(problem, train_options_named_solver(given));
@@ -113,6 +119,7 @@ void problem_start_clock(train_problem *problem, double started) {
 }
 
 void problem_finish_model(const train_problem *problem, treadle_model *model) {
+  scaled_data_fold_into(problem->scaled, model);
   if (problem->options.loss != TREADLE_LOSS_ONE_CLASS) return;
   model->rho = 0 - model->weights[model->features]; /* never -0 */
   model->bias = -1;

@@ -13,6 +13,18 @@ typedef struct {
   treadle_train_report report;
 } training;
 
+static void warn_of_stop(treadle_context *context, fit_state state, double gap) {
+  const char *limit = state == FIT_STALLED       ? "the limits of double precision"
+                      : state == FIT_OUT_OF_TIME ? "the time limit (--max-seconds)"
+                                                 : "the iteration limit";
+  char distance[32] = "with no known gap";
+  if (isfinite(gap)) snprintf(distance, sizeof distance, "at a gap of %.3g", gap);
+  notify(context, TREADLE_WARNING, "training did not converge: it reached %s, %s. The best model found is kept; %s",
+         limit, distance,
+         state == FIT_OUT_OF_TIME ? "--start can go on from it"
+                                  : "scaling the data (--scale), a smaller cost (-c) or a looser tolerance may help");
+}
+
 static void certify(treadle_context *context, training *job) {
   treadle_train_report *report = &job->report;
   double absolute_gap = 0;
@@ -33,12 +45,7 @@ static void certify(treadle_context *context, training *job) {
   report->solve_seconds = job->trainer.solve_seconds;
   snprintf(report->device, sizeof report->device, "%s", job->trainer.device);
   report->converged = worst == FIT_CONVERGED;
-  if (report->converged) return;
-  notify(context, TREADLE_WARNING,
-         "training did not converge: %s, at a gap of %.3g. The best model found is kept; scaling the data, a smaller "
-         "cost (-c) or a looser tolerance may help",
-         worst == FIT_STALLED ? "it reached the limits of double precision" : "it reached the iteration limit",
-         report->gap);
+  if (!report->converged) warn_of_stop(context, worst, report->gap);
 }
 
 static treadle_status run(treadle_context *context, const treadle_dataset *dataset,

@@ -1,0 +1,97 @@
+#include "train/starting_model.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/model_header.h"
+
+#include <stdlib.h>
+
+typedef struct {
+  const treadle_model *start;
+  treadle_model *model;
+  int *place; /* for each of the model's classes, its number in the starting model */
+} model_transfer;
+
+#define REFUSE_START(context, ...) FAIL(context, TREADLE_ERROR_INPUT, "the starting model (--start) " __VA_ARGS__)
+
+/* -1 if it has no such class. */
+static int place_of_label(const treadle_model *model, int label) {
+  for (int k = 0; k < model->classes; k++)
+    if (model->labels[k] == label) return k;
+  return -1;
+}
+
+static treadle_status match_classes(treadle_context *context, const model_transfer *transfer) {
+  const treadle_model *start = transfer->start, *model = transfer->model;
+  if (start->kind.task != model->kind.task)
+    return REFUSE_START(context, "is for the task %s, but this fit is for %s", model_task_name(start->kind.task),
+                        model_task_name(model->kind.task));
+  for (int k = 0; k < model->classes; k++) {
+    transfer->place[k] = model->labels ? place_of_label(start, model->labels[k]) : k;
+    if (transfer->place[k] < 0) return REFUSE_START(context, "lacks class %d, which is in the data", model->labels[k]);
+  }
+  for (int k = 0; start->classes > model->classes && k < start->classes; k++)
+    if (place_of_label(model, start->labels[k]) < 0)
+      return REFUSE_START(context, "has class %d, which is not in the data", start->labels[k]);
+  return TREADLE_OK;
+}
+
+/* What a row of the starting model holds for a column of the other. Two classes may have a column each, or share one
+ * that holds the lead of the first. */
+static double matching_weight(const model_transfer *transfer, const double *row, int column) {
+  int place = transfer->place[column];
+  if (transfer->start->columns == 1) return (place == 0 ? row[0] : 0 - row[0]) / transfer->model->columns;
+  return transfer->model->columns == 1 ? row[place] - row[1 - place] : row[place];
+}
+
+/* The solvers never see an empty column, so a weight that was put there would stay. */
+static void transfer_features(const model_transfer *transfer, const column_magnitude *magnitudes,
+                              const scaled_data *scaled) {
+  const treadle_model *start = transfer->start, *model = transfer->model;
+  for (int64_t feature = 0; feature < least(start->features, model->features); feature++) {
+    const double *row = start->weights + feature * start->columns;
+    for (int column = 0; magnitudes[feature].value > 0 && column < model->columns; column++)
+      model->weights[feature * model->columns + column] =
+          matching_weight(transfer, row, column) * scaled_column_divisor(scaled, feature);
+  }
+}
+
+/* It keeps what is added to every score. A threshold counts in that, unless the fit holds its own apart. */
+static void transfer_bias(const model_transfer *transfer) {
+  const treadle_model *start = transfer->start, *model = transfer->model;
+  bool holds_rho_apart = model_keeps_rho(model->kind) && model->kind.loss != TREADLE_LOSS_ONE_CLASS;
+  const double *row = start->weights + start->features * start->columns;
+  for (int column = 0; model->bias > 0 && column < model->columns; column++) {
+    double weight = start->bias > 0 ? matching_weight(transfer, row, column) * (start->bias / model->bias) : 0;
+    if (start->rho != 0 && !holds_rho_apart) weight -= matching_weight(transfer, &start->rho, column) / model->bias;
+    model->weights[model->features * model->columns + column] = weight;
+  }
+}
+
+static treadle_status check_weights(treadle_context *context, const treadle_model *model) {
+  for (int64_t i = 0; i < model_rows(model) * model->columns; i++)
+    if (!(fabs(model->weights[i]) <= LARGEST_TRAINABLE))
+      return REFUSE_START(context, "gives a weight of %g, which is too large to train from", model->weights[i]);
+  return TREADLE_OK;
+}
+
+static treadle_status transfer_weights(treadle_context *context, const train_problem *problem,
+                                       const model_transfer *transfer) {
+  TRY(match_classes(context, transfer));
+  column_magnitude *magnitudes = column_magnitudes(context, problem->data);
+  if (!magnitudes) return OUT_OF_MEMORY(context);
+  transfer_features(transfer, magnitudes, problem->scaled);
+  free(magnitudes);
+  transfer_bias(transfer);
+  return check_weights(context, transfer->model);
+}
+
+treadle_status starting_model_take(treadle_context *context, train_problem *problem) {
+  if (!problem->options.start) return TREADLE_OK;
+  model_transfer transfer = {problem->options.start, problem->model, allocate(problem->model->classes, sizeof(int))};
+  if (!transfer.place) return OUT_OF_MEMORY(context);
+  treadle_status status = transfer_weights(context, problem, &transfer);
+  free(transfer.place);
+  for (int k = 0; k < problem->fit_count; k++) problem->fits[k].is_warm = true;
+  return status;
+}
