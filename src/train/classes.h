@@ -4,23 +4,18 @@
 
 #include "train/problem.h"
 
-typedef struct {
-  int label;
-  int64_t rows;
-  double weight; /* of its rows together */
-  double cost;
-} class_record;
+/* Lists the classes of all the rows as the problem's own. */
+treadle_status classes_list(treadle_context *context, train_problem *problem);
 
-/* Start from {0}, and free() the records. */
-typedef struct {
-  class_record *record;
-  int count, room;
-} class_list;
+/* The classes of the rows outside a fold, as if those stood alone in the order given. Any thread may call it. False
+ * when memory runs out. */
+bool classes_outside_fold(const train_problem *problem, const int32_t *order, int fold, class_list *classes);
 
-treadle_status classes_list(treadle_context *context, const train_problem *problem, class_list *classes);
+/* The place of the class with this label, or -1. */
+int classes_find(const class_list *classes, int label);
 
-/* For the multiclass hinge: turns the problem's labels into numbers of classes, and gives it their costs and margins.
- */
+/* For a loss that ties the classes, which may be fewer than the problem's own: overwrites its labels with the numbers
+ * of those, and replaces its tables of their costs and margins. */
 treadle_status classes_tabulate(treadle_context *context, const class_list *classes, train_problem *problem);
 
 #endif

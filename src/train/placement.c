@@ -2,6 +2,7 @@
 
 #include "backend/gpu.h"
 #include "base/error.h"
+#include "train/methods.h"
 
 /* What CUDA adds to a process, and the part of that which comes before the first kernel. */
 #define GPU_EXTRA_SECONDS 0.26
@@ -65,6 +66,13 @@ static treadle_status move_to_gpu(placement *place) {
   return placement_fall_back(place, status) ? TREADLE_OK : status;
 }
 
+/* Narrow models go side by side, in fewer rounds. Returns the width of those. */
+static int share_blocks(job_size *size, int width) {
+  int together = (int)fmax(1, fmin(size->rounds, (double)MOST_WIDTH / width));
+  size->rounds /= together;
+  return width * together;
+}
+
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, double rounds,
                                 placement *place) {
   const treadle_dataset *data = problem->data;
@@ -81,7 +89,9 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
   if (context->device == DEVICE_CPU || !gpu_is_installed()) return TREADLE_OK;
 
   int width = problem->model->columns;
-  if (gpu_pays(&size, context->threads, width)) return move_to_gpu(place);
+  if (!method_is_bundle(problem->options.method) && !loss_ties_classes(problem->options.loss))
+    width = share_blocks(&place->size, width);
+  if (gpu_pays(&place->size, context->threads, width)) return move_to_gpu(place);
   place->may_hand_over = cpu_pair_seconds(&size, context->threads, width) > 2 * GPU_PAIR_SECONDS;
   return TREADLE_OK;
 }

@@ -9,54 +9,45 @@
 
 #include <stdlib.h>
 
-static treadle_status create_model(treadle_context *context, train_problem *problem, int classes) {
+treadle_status problem_create_model(treadle_context *context, const train_problem *problem, const class_list *classes,
+                                    treadle_model **model) {
   const treadle_train_options *options = &problem->options;
   model_kind kind = {options->solver, options->task, options->loss, options->loss_parameter, options->l1_ratio};
-  TRY(model_create(context, kind, classes, problem->data->columns, options->bias, &problem->model));
-  if (options->loss == TREADLE_LOSS_NOVELTY) problem->model->rho = options->loss_parameter;
-  problem->fit_width = loss_ties_classes(options->loss) ? classes : 1;
-  problem->fit_count = problem->model->columns / problem->fit_width;
-  problem->fits = allocate(problem->fit_count, sizeof *problem->fits);
-  return problem->fits ? TREADLE_OK : OUT_OF_MEMORY(context);
-}
-
-/* Two classes share a column and each has its own cost. With more, the rest always have the plain cost. */
-static treadle_status pose_classification(treadle_context *context, train_problem *problem, class_list *classes) {
-  TRY(classes_list(context, problem, classes));
-  TRY(create_model(context, problem, classes->count));
-  const class_record *record = classes->record;
-  int64_t rows = problem->data->rows;
-  for (int k = 0; k < classes->count; k++) problem->model->labels[k] = record[k].label;
-  for (int k = 0; k < classes->count && k < problem->fit_count; k++) {
-    double negative_cost = classes->count == 2 ? record[1].cost : problem->options.cost;
-    loss_target target = {true, record[k].label, record[k].cost, negative_cost, 0, 0};
-    int64_t smaller = greatest(1, least(record[k].rows, rows - record[k].rows));
-    problem->fits[k] = start_fit(problem, target, (double)smaller / (double)rows);
-  }
-  if (!loss_ties_classes(problem->options.loss)) return TREADLE_OK;
-  return classes_tabulate(context, classes, problem);
-}
-
-static treadle_status pose_without_classes(treadle_context *context, train_problem *problem) {
-  const treadle_train_options *options = &problem->options;
-  TRY(create_model(context, problem, 2));
-  problem->fits[0] = start_fit(problem, (loss_target){false, 0, options->cost, options->cost, 0, 0}, 1);
+  TRY(model_create(context, kind, classes->count, problem->data->columns, options->bias, model));
+  if (options->loss == TREADLE_LOSS_NOVELTY) (*model)->rho = options->loss_parameter;
+  for (int k = 0; k < classes->count; k++) (*model)->labels[k] = classes->record[k].label;
   return TREADLE_OK;
 }
 
-static treadle_status pose_fits(treadle_context *context, train_problem *problem) {
-  if (problem->options.task != TREADLE_TASK_CLASSIFICATION) return pose_without_classes(context, problem);
-  class_list classes = {0};
-  treadle_status status = pose_classification(context, problem, &classes);
-  free(classes.record);
-  return status;
+/* Two classes share a column and each has its own cost. With more, the rest always have the plain cost. */
+column_fit problem_pose_fit(const train_problem *problem, const class_list *classes, int fit, double cost) {
+  if (classes->count == 0) return start_fit(problem, (loss_target){.positive_cost = cost, .negative_cost = cost}, 1);
+  const class_record *own = &classes->record[fit];
+  loss_target target = {.classifies = true,
+                        .positive_label = own->label,
+                        .positive_cost = cost * own->factor,
+                        .negative_cost = classes->count == 2 ? cost * classes->record[1].factor : cost};
+  int64_t smaller = greatest(1, least(own->rows, classes->rows - own->rows));
+  return start_fit(problem, target, (double)smaller / (double)classes->rows);
+}
+
+treadle_status problem_pose(treadle_context *context, train_problem *problem) {
+  for (int k = 0; k < problem->fit_count; k++)
+    problem->fits[k] = problem_pose_fit(problem, &problem->classes, k, problem->options.cost);
+  return loss_ties_classes(problem->options.loss) ? classes_tabulate(context, &problem->classes, problem) : TREADLE_OK;
 }
 
 treadle_status problem_create(treadle_context *context, const treadle_dataset *data,
                               const treadle_train_options *options, train_problem *problem) {
   *problem = (train_problem){.data = data};
   TRY(problem_settle(context, options, problem));
-  TRY(pose_fits(context, problem));
+  if (problem->options.task == TREADLE_TASK_CLASSIFICATION) TRY(classes_list(context, problem));
+  TRY(problem_create_model(context, problem, &problem->classes, &problem->model));
+  problem->fit_width = loss_ties_classes(problem->options.loss) ? problem->classes.count : 1;
+  problem->fit_count = problem->model->columns / problem->fit_width;
+  problem->fits = allocate(problem->fit_count, sizeof *problem->fits);
+  if (!problem->fits) return OUT_OF_MEMORY(context);
+  TRY(problem_pose(context, problem));
   return starting_model_take(context, problem);
 }
 
@@ -64,7 +55,9 @@ void train_problem_release(train_problem *problem) {
   scaled_data_destroy(problem->scaled);
   own_loss_destroy(problem->own);
   free(problem->labels);
+  free(problem->folds);
   free(problem->groups);
+  free(problem->classes.record);
   free(problem->class_costs);
   free(problem->class_margins);
   free(problem->fits);

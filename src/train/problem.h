@@ -10,6 +10,20 @@
 #include "train/own_loss.h"
 
 typedef struct {
+  int label;
+  int64_t rows;
+  double weight; /* of its rows together */
+  double factor; /* by which the cost is multiplied for it */
+} class_record;
+
+/* In a model's order; empty unless the loss classifies. Start from {0}, and free() the records. */
+typedef struct {
+  class_record *record;
+  int count, room;
+  int64_t rows;
+} class_list;
+
+typedef struct {
   const treadle_dataset *data;   /* as the fits see them */
   scaled_data *scaled;           /* holds them, if they are scaled; otherwise NULL */
   treadle_train_options options; /* with the cost, the task and the method settled */
@@ -21,6 +35,7 @@ typedef struct {
   double *labels;       /* of all the rows; under a loss that ties the classes, the numbers of those */
   int32_t *folds;       /* each row's, from 1; NULL if no fit leaves any out. Their weights are options.row_weights */
   int64_t *groups;      /* for ranking; NULL if all rows are one group */
+  class_list classes;   /* of all the rows */
   double *class_costs, *class_margins; /* of a class_table */
 
   treadle_model *model; /* holds the weights of every column that is not on a back end */
@@ -33,6 +48,14 @@ typedef struct {
 treadle_status problem_create(treadle_context *context, const treadle_dataset *data,
                               const treadle_train_options *options, train_problem *problem);
 void train_problem_release(train_problem *problem);
+
+/* Poses its fits afresh, at the cost and the parameter that its options now hold. */
+treadle_status problem_pose(treadle_context *context, train_problem *problem);
+
+/* For a part of the rows, which have these classes: a model of zeros, and one of its fits. */
+treadle_status problem_create_model(treadle_context *context, const train_problem *problem, const class_list *classes,
+                                    treadle_model **model);
+column_fit problem_pose_fit(const train_problem *problem, const class_list *classes, int fit, double cost);
 
 /* The precision in which steps begin. */
 static inline number_type problem_precision(const train_problem *problem, const matrix *x) {

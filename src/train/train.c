@@ -3,75 +3,87 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "train/settings.h"
-#include "train/trainer.h"
+#include "train/training.h"
 
 #include <stdio.h>
 
-typedef struct {
-  train_problem problem;
-  trainer trainer;
-  treadle_train_report report;
-} training;
+fit_total fits_total(const column_fit *fits, int count) {
+  fit_total total = {.state = FIT_CONVERGED};
+  for (const column_fit *fit = fits; fit < fits + count; fit++) {
+    total.objective += fit->objective;
+    total.excess += fit->excess;
+    total.iterations = greatest(total.iterations, fit->iterations);
+    if (fit->state != FIT_CONVERGED) total.state = fit->state;
+  }
+  total.gap = total.excess == 0 ? 0 : total.excess / fabs(total.objective);
+  return total;
+}
+
+const char *fit_limit_name(fit_state state) {
+  return state == FIT_STALLED       ? "the limits of double precision"
+         : state == FIT_OUT_OF_TIME ? "the time limit (--max-seconds)"
+                                    : "the iteration limit";
+}
 
 static void warn_of_stop(treadle_context *context, fit_state state, double gap) {
-  const char *limit = state == FIT_STALLED       ? "the limits of double precision"
-                      : state == FIT_OUT_OF_TIME ? "the time limit (--max-seconds)"
-                                                 : "the iteration limit";
   char distance[32] = "with no known gap";
   if (isfinite(gap)) snprintf(distance, sizeof distance, "at a gap of %.3g", gap);
   notify(context, TREADLE_WARNING, "training did not converge: it reached %s, %s. The best model found is kept; %s",
-         limit, distance,
+         fit_limit_name(state), distance,
          state == FIT_OUT_OF_TIME ? "--start can go on from it"
                                   : "scaling the data (--scale), a smaller cost (-c) or a looser tolerance may help");
 }
 
-static void certify(treadle_context *context, training *job) {
-  treadle_train_report *report = &job->report;
-  double absolute_gap = 0;
-  fit_state worst = FIT_CONVERGED;
-  for (int c = 0; c < job->problem.fit_count; c++) {
-    const column_fit *fit = &job->problem.fits[c];
-    report->objective += fit->objective;
-    absolute_gap += fit->excess;
-    report->iterations = greatest(report->iterations, fit->iterations);
-    if (fit->state != FIT_CONVERGED) worst = fit->state;
-  }
-  report->gap = absolute_gap == 0 ? 0 : absolute_gap / fabs(report->objective);
-  report->lower_bound = report->objective - absolute_gap;
-  report->cost = job->problem.options.cost;
-  report->method = job->problem.options.method;
-  report->products = job->trainer.place.products;
-  report->prepare_seconds = job->trainer.prepare_seconds;
-  report->solve_seconds = job->trainer.solve_seconds;
-  snprintf(report->device, sizeof report->device, "%s", job->trainer.device);
-  report->converged = worst == FIT_CONVERGED;
-  if (!report->converged) warn_of_stop(context, worst, report->gap);
+static treadle_train_report certify(treadle_context *context, const training *job) {
+  fit_total total = fits_total(job->problem.fits, job->problem.fit_count);
+  treadle_train_report report = {.size = sizeof report,
+                                 .objective = total.objective,
+                                 .gap = total.gap,
+                                 .converged = total.state == FIT_CONVERGED,
+                                 .iterations = total.iterations,
+                                 .products = job->trainer.place.products,
+                                 .prepare_seconds = job->trainer.prepare_seconds,
+                                 .solve_seconds = job->trainer.solve_seconds,
+                                 .lower_bound = total.objective - total.excess,
+                                 .cost = job->problem.options.cost,
+                                 .method = job->problem.options.method};
+  snprintf(report.device, sizeof report.device, "%s", job->trainer.device);
+  if (!report.converged) warn_of_stop(context, total.state, report.gap);
+  return report;
 }
 
-static treadle_status run(treadle_context *context, const treadle_dataset *dataset,
-                          const treadle_train_options *options, training *job) {
+treadle_status training_begin(treadle_context *context, const treadle_dataset *dataset,
+                              const treadle_train_options *options, training *job) {
   double started = clock_seconds();
   TRY(problem_create(context, dataset, options, &job->problem));
   job->trainer.prepare_seconds = clock_seconds() - started;
-  TRY(trainer_open(context, &job->problem, 1, &job->trainer));
-  TRY(trainer_solve(&job->trainer, &job->problem));
-  certify(context, job);
-  problem_finish_model(&job->problem, job->problem.model);
   return TREADLE_OK;
+}
+
+treadle_status training_complete(treadle_context *context, training *job, treadle_model **model,
+                                 treadle_train_report *report) {
+  TRY(trainer_solve(&job->trainer, &job->problem));
+  treadle_train_report whole = certify(context, job);
+  copy_versioned(report, &whole);
+  problem_finish_model(&job->problem, job->problem.model);
+  *model = job->problem.model;
+  job->problem.model = NULL;
+  return TREADLE_OK;
+}
+
+void training_release(training *job) {
+  trainer_release(&job->trainer);
+  train_problem_release(&job->problem);
 }
 
 treadle_status treadle_train(treadle_context *context, const treadle_dataset *dataset,
                              const treadle_train_options *options, treadle_model **model,
                              treadle_train_report *report) {
-  training job = {.report = TREADLE_TRAIN_REPORT_INIT};
-  treadle_status status = run(context, dataset, options, &job);
+  training job = {0};
   *model = NULL;
-  if (status == TREADLE_OK) {
-    *model = job.problem.model;
-    job.problem.model = NULL;
-    copy_versioned(report, &job.report);
-  }
-  trainer_release(&job.trainer);
-  train_problem_release(&job.problem);
+  treadle_status status = training_begin(context, dataset, options, &job);
+  if (status == TREADLE_OK) status = trainer_open(context, &job.problem, 1, &job.trainer);
+  if (status == TREADLE_OK) status = training_complete(context, &job, model, report);
+  training_release(&job);
   return status;
 }
