@@ -41,20 +41,20 @@ typedef struct treadle_class_weight {
 
 typedef struct treadle_train_options {
   size_t size;
-  treadle_solver solver; /* -s: 0, 1, 2, 3, 4, 7, 11, 12 or 13 */
+  treadle_solver solver; /* -s */
   treadle_precision precision;
   double cost;      /* -c */
   double tube;      /* -p: regression errors up to this size cost nothing */
   double bias;      /* -B: the value of a constant feature; negative for none */
-  double gap;       /* stop at this relative duality gap; 0 for 1e-4 under Newton and 1e-3 under the bundle method */
-  double tolerance; /* -e; 0 for none. Solvers 0, 2 and 11 must then also meet LIBLINEAR's gradient rule; for the
-                       others, a value below their default of 0.1 tightens the gap in proportion */
+  double gap;       /* stop at this relative duality gap; 0 for 1e-4, or 1e-3 with a kink or a bundle */
+  double tolerance; /* -e; 0 for none. A value below LIBLINEAR's default (0.1 with `loss`) tightens the gap in
+                       proportion; but under Newton, solvers 0, 2 and 11 meet LIBLINEAR's gradient rule instead */
   const treadle_class_weight *class_weights; /* -wN */
   int64_t class_weight_count;
 
   treadle_method method;
   treadle_loss loss;     /* in the place of `solver` */
-  double loss_parameter; /* negative for the loss's default, which for a tube is `tube` */
+  double loss_parameter; /* negative for the loss's default, which for a tube is `tube`. Also -n */
   double lambda;         /* 0 for none. In the place of `cost`, which is then 1 / (lambda rows) */
 
   /* For the multiclass hinge: the cost of taking each class (a row) for each (a column), in rising order of label.
@@ -68,7 +68,7 @@ typedef struct treadle_train_options {
   treadle_task task; /* for those two: classification, where y is +1 or -1, or regression. By default it is
                         classification if the labels are +1 and -1 */
 
-  int64_t most_iterations; /* of one fit; 0 for 1,000 under Newton and 10,000 under the bundle method */
+  int64_t most_iterations; /* of one fit; 0 for 1,000, or 10,000 under the bundle method */
   int64_t bundle_bytes;    /* the most memory that planes may take; 0 to let Treadle choose */
   treadle_trace_function *trace;
   void *trace_data;
@@ -92,7 +92,7 @@ typedef struct treadle_train_options {
 typedef struct treadle_train_report {
   size_t size;
   double objective;   /* summed over the classes of a one-vs-rest fit */
-  double gap;         /* (objective - lower bound) / |objective| */
+  double gap;         /* (objective - lower bound) / |objective|; infinity if no bound is known */
   bool converged;     /* false when the fit stopped short; a warning says why */
   int64_t iterations; /* of the class that took the most */
   int64_t products;   /* passes over the data, counting Xw and X'r as one pair */

@@ -89,6 +89,8 @@ static void note_idle_options(treadle_context *context, const treadle_train_opti
     notify(context, TREADLE_NOTE, "-w has no effect: the %s loss has no classes here; --weights weighs rows", name);
   if (!has_classes && options->balances_classes)
     notify(context, TREADLE_NOTE, "--balanced has no effect: the %s loss has no classes here", name);
+  if (options->free_bias && options->loss == TREADLE_LOSS_NOVELTY)
+    notify(context, TREADLE_NOTE, "with -R the bias alone meets the novelty loss's margin: try --loss one-class");
   if (options->bundle_bytes > 0 && !method_is_bundle(options->method))
     notify(context, TREADLE_NOTE, "--bundle-memory has no effect without --solver bundle");
 }

@@ -72,14 +72,13 @@ def test_wrong_words(treadle, arguments, cause):
         ("-s 1.5", "-s"),
         ("-s 4294967296", "-s"),
         ("-s 8", "8"),
-        *[(f"-s {solver}", rf"\b{solver}\b") for solver in (5, 6, 21)],
         ("--gap -1", "gap"),
         ("--gap=", "--gap"),
         ("--precision half", "--precision"),
         ("--device tpu", "--device.*tpu"),
         ("--threads -1", "--threads"),
         ("--threads many", "--threads"),
-        *[(option, f"{option[:2]} is not supported") for option in ("-v 5", "-C", "-R", "-n 0.5", "-m 4")],
+        *[(option, f"{option[:2]} is not supported") for option in ("-v 5", "-C")],
     ],
 )
 def test_bad_options_are_refused_before_the_data_are_opened(treadle, options, cause):

@@ -16,7 +16,7 @@ def test_train_as_text(treadle):
     sample().write("data")
     result, report = treadle("train", "data"), treadle.json("train", "data")
     printed = dict(line.split()[:2] for line in result.stdout.splitlines())
-    assert list(printed) == ["objective", "gap", "device", "time"]
+    assert list(printed) == ["objective", "gap", "nonzeros", "device", "time"]
     assert float(printed["objective"]) == pytest.approx(report["objective"], rel=1e-9)
     assert float(printed["gap"]) == pytest.approx(report["gap"], rel=0.1, abs=0)
     assert (printed["device"], result.stderr) == ("cpu", "")

@@ -23,7 +23,7 @@ def model_text(treadle, *options):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        *[(f"--loss {word}", "choose hinge, .* f-beta, or a formula") for word in ("hing", "f-score", "hubber:2")],
+        *[(f"--loss {word}", "choose hinge, .* one-class, or a formula") for word in ("hing", "f-score", "hubber:2")],
         *[(f"--loss {word}", f"no loss '{word}'") for word in ("formula", "callback")],
         ("--loss huber:-1", "negative"),
         ("--loss huber:", "parameter"),
