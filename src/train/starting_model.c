@@ -16,7 +16,7 @@ typedef struct {
 
 /* -1 if it has no such class. */
 static int place_of_label(const treadle_model *model, int label) {
-  for (int k = 0; k < model->classes; k++)
+  for (int k = 0; model->labels && k < model->classes; k++)
     if (model->labels[k] == label) return k;
   return -1;
 }
@@ -30,7 +30,7 @@ static treadle_status match_classes(treadle_context *context, const model_transf
     transfer->place[k] = model->labels ? place_of_label(start, model->labels[k]) : k;
     if (transfer->place[k] < 0) return REFUSE_START(context, "lacks class %d, which is in the data", model->labels[k]);
   }
-  for (int k = 0; start->classes > model->classes && k < start->classes; k++)
+  for (int k = 0; start->labels && k < start->classes; k++)
     if (place_of_label(model, start->labels[k]) < 0)
       return REFUSE_START(context, "has class %d, which is not in the data", start->labels[k]);
   return TREADLE_OK;
