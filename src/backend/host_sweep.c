@@ -30,6 +30,8 @@ static treadle_status send_back(const stretch *s, vectors to, vectors from) {
 static treadle_status fetch_inputs(const stretch *s) {
   const sweep_vectors *far = &s->job->vector, *near = &s->copy.vector;
   TRY(fetch(s, near->label, far->label, 0));
+  if (far->row_weight.data) TRY(fetch(s, near->row_weight, far->row_weight, 0));
+  if (far->fold.data) TRY(fetch(s, near->fold, far->fold, 0));
   TRY(fetch(s, near->score, far->score, s->column));
   if (sweep_is_tangent(s->job->kind)) return fetch(s, near->change, far->change, s->column);
   if (s->job->kind == SWEEP_LOSS) return fetch(s, near->curvature, far->curvature, s->column);
@@ -52,8 +54,11 @@ static sweep host_copy(const sweep *job, int column) {
                  .own = job->own,
                  .fading = job->fading,
                  .blur = job->blur,
+                 .lifts = job->lifts,
                  .columns = {.count = 1},
                  .vector = {.label = {room[0], 0, FLOAT64},
+                            .row_weight = {job->vector.row_weight.data ? room[4] : NULL, 0, FLOAT64},
+                            .fold = {job->vector.fold.data ? room[5] : NULL, 0, FLOAT64},
                             .score = {room[1], 0, FLOAT64},
                             .slope = {room[2], 0, FLOAT64},
                             .trial_score = {room[3], 0, FLOAT64},

@@ -25,13 +25,13 @@
 /* Shared by the team. */
 typedef struct {
   double gradient[MOST_PLANES], move[MOST_PLANES], bent[MOST_PLANES], along[MOST_PLANES];
+  double height[MOST_PLANES];
   bool is_member[MOST_PLANES]; /* of the planes that the basis spans */
 } inner_space;
 
 /* Each thread has its own. */
 typedef struct {
   double *gram, *basis, *share;
-  const double *height;
   int pitch, count, directions;
   inner_space *space;
 } inner_problem;
@@ -175,12 +175,12 @@ TEAM_FUNCTION void inner_tidy(inner_problem *p) {
 
 /* The shares are on the simplex however it ends, so the bound that they give is true. */
 TEAM_FUNCTION void inner_solve(inner_problem *p, double tolerance) {
-  enum { SPARE_STEPS = 20, MOST_REPEATS = 3 };
+  enum { MOST_INNER_STEPS = 200, MOST_REPEATS = 3 }; /* the next call goes on, and a launch stays short */
   gram_times(p, p->share, p->space->gradient);
-  TEAM_FOR(j, p->count) p->space->gradient[j] -= p->height[j];
+  TEAM_FOR(j, p->count) p->space->gradient[j] -= p->space->height[j];
   inner_step last = STEP_WHOLE;
   bool rebuilt = false;
-  for (int step = 0, repeats = 0; step < 2 * p->count + SPARE_STEPS && repeats < MOST_REPEATS; step++) {
+  for (int step = 0, repeats = 0; step < MOST_INNER_STEPS && repeats < MOST_REPEATS; step++) {
     nominee steepest = inner_steepest(p);
     if (!(steepest.key < -tolerance)) break;
     bool enters = last != STEP_BLOCKED && !p->space->is_member[steepest.index];

@@ -21,7 +21,19 @@ PORTABLE loss_point loss_of(double value, double slope, double curvature) {
 
 /* The shapes that losses are made of, as functions of an excess v. */
 
-PORTABLE loss_point ramp(double v) { return loss_of(v <= 0 ? 0 : v, v <= 0 ? 0 : 1, 0); }
+/* A soft kink is its Moreau envelope: the slope rises by 1 over a range of scores as wide as the softness. */
+typedef struct {
+  bool is_soft; /* a constant wherever it is used, so that only one form is compiled */
+  double softness;
+} kink_rule;
+
+/* max(0, steepness v) */
+PORTABLE loss_point ramp(double v, double steepness, kink_rule kink) {
+  double softness = kink.softness;
+  if (!kink.is_soft) return loss_of(v <= 0 ? 0 : steepness * v, v <= 0 ? 0 : steepness, 0);
+  double stiffness = 1 / softness, pull = stiffness * v, slope = v <= 0 ? 0 : pull > steepness ? steepness : pull;
+  return loss_of(slope * (v - softness * slope / 2), slope, slope == pull ? stiffness : 0);
+}
 
 PORTABLE loss_point squared_ramp(double v) {
   double counted = v <= 0 ? 0 : v;
@@ -69,14 +81,15 @@ PORTABLE loss_point of_error(loss_point shape, double f, double y) { return weig
   LOSS(POISSON,                     exponential(f, y))
 
 #define KINKED_LOSSES(LOSS)                                                                            \
-  LOSS(HINGE,                       of_margin(ramp(1 - y * f), y))                                     \
-  LOSS(NOVELTY,                     of_margin(ramp(p - f), 1))                                         \
-  LOSS(ABSOLUTE,                    of_error(ramp(fabs(f - y)), f, y))                                 \
-  LOSS(EPSILON_INSENSITIVE,         of_error(ramp(fabs(f - y) - p), f, y))                             \
-  LOSS(QUANTILE,                    weighted(ramp(fabs(f - y)), f < y ? p : 1 - p, f < y ? -1 : 1))
+  LOSS(HINGE,                       of_margin(ramp(1 - y * f, 1, kink), y))                            \
+  LOSS(NOVELTY,                     of_margin(ramp(p - f, 1, kink), 1))                                \
+  LOSS(ONE_CLASS,                   of_margin(ramp(-f, 1, kink), 1))                                   \
+  LOSS(ABSOLUTE,                    of_error(ramp(fabs(f - y), 1, kink), f, y))                        \
+  LOSS(EPSILON_INSENSITIVE,         of_error(ramp(fabs(f - y) - p, 1, kink), f, y))                    \
+  LOSS(QUANTILE,                    of_error(ramp(fabs(f - y), f < y ? p : 1 - p, kink), f, y))
 /* clang-format on */
 
-PORTABLE loss_point loss_at(treadle_loss loss, double f, double y, double p) {
+PORTABLE loss_point loss_at(treadle_loss loss, double f, double y, double p, kink_rule kink) {
   switch (loss) {
 #define LOSS_CASE(name, expression)                                                                                    \
   case TREADLE_LOSS_##name: return expression;
@@ -85,6 +98,17 @@ PORTABLE loss_point loss_at(treadle_loss loss, double f, double y, double p) {
 #undef LOSS_CASE
   default: return loss_of(0, 0, 0);
   }
+}
+
+PORTABLE bool loss_has_kink(treadle_loss loss) {
+#define LOSS_IS(name, ...) loss == TREADLE_LOSS_##name ||
+  return KINKED_LOSSES(LOSS_IS) false;
+#undef LOSS_IS
+}
+
+/* A row without a cost counts for nothing, even where its loss overflows. */
+PORTABLE loss_point costed(loss_point at, double cost) {
+  return loss_of(cost == 0 ? 0 : cost * at.value, cost == 0 ? 0 : cost * at.slope, cost == 0 ? 0 : cost * at.curvature);
 }
 
 /* A user's loss, made safe. Where it or its slope is undefined it counts as infinite, so that the solvers take a

@@ -11,7 +11,7 @@ enum { SCORE_VARIABLE, LABEL_VARIABLE, LOSS_VARIABLES };
 typedef enum { TO_SLOPE, TO_CURVATURE, LOSS_DEPTHS } loss_depth;
 
 /* The rows that visit the host at once, when a GPU's sweep needs a callback: enough for several threads to copy. */
-enum { STAGED_ROWS = 1 << 18, STAGED_VECTORS = 4 };
+enum { STAGED_ROWS = 1 << 18, STAGED_VECTORS = 6 };
 
 struct own_loss {
   int threads; /* that may evaluate it at once: 1 for a callback */

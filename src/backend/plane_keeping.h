@@ -19,13 +19,14 @@ TEAM_FUNCTION double planes_enter(const plane_job *job, const inner_problem *p, 
     }
     gram_row(p, fresh)[j] = gram_row(p, j)[fresh] = with_fresh;
     p->space->is_member[j] = book->share[j] > 0;
+    p->space->height[j] = book->height[j] + (job->bias < 0 ? 0 : book->slope[j][job->bias] * job->weight[job->bias]);
     double height = book->height[j], rounding = PLANE_ROUNDING * (fabs(height) + fabs(with_weights));
     highest = nominate(highest, rounding - height - with_weights, j);
   }
   return -team_least(highest).key;
 }
 
-/* The member with the least share, other than `spared`. */
+/* The plane with the least share, other than `spared`. */
 TEAM_FUNCTION int planes_slightest(const inner_problem *p, int spared) {
   nominee slightest = no_nominee();
   TEAM_FOR(j, p->count) if (j != spared) slightest = nominate(slightest, p->share[j], j);
@@ -69,13 +70,13 @@ TEAM_FUNCTION void planes_make_room(const plane_job *job, inner_problem *p, plan
 /* Sets all of the summary but its squares. */
 TEAM_FUNCTION void planes_keep(const plane_job *job, int parts, inner_space *space) {
   plane_book *book = job->book;
-  inner_problem p = {job->gram, job->basis, book->share, book->height, job->pitch, job->count, book->directions, space};
+  inner_problem p = {job->gram, job->basis, book->share, job->pitch, job->count, book->directions, space};
   plane_summary summary = book->summary;
   summary.count = p.count;
   summary.merged_share = 0;
   summary.highest = planes_enter(job, &p, summary.vacancy, parts);
   inner_solve(&p, job->tolerance);
   planes_make_room(job, &p, &summary);
-  summary.height = inner_dot(&p, p.share, p.height);
+  summary.height = inner_dot(&p, p.share, book->height);
   if (team_rank() == 0) book->summary = summary, book->directions = p.directions;
 }

@@ -25,6 +25,7 @@ typedef struct {
   int merged;
   double merged_share;
 
+  double free_slope;  /* their slopes by the free bias, weighted by their shares */
   double height;      /* the planes' heights, weighted by their shares */
   double highest;     /* the greatest value of any plane at the weights, less what rounding could add */
   sweep_sums squares; /* with m the model's minimiser, w the weights and s the step from w to m: m'm, w's and s's */
@@ -51,6 +52,8 @@ typedef struct {
   int64_t length;      /* of a slope: a multiple of VECTOR_PITCH */
   const sweep_sums *tangent;
   const double *weight;
+  /* The place of a free bias, or -1. Its penalty is centred on where it stands, and is left out of the summary. */
+  int64_t bias;
   vectors step;
   double tolerance; /* of the inner problem's own duality gap */
 } plane_job;
@@ -86,8 +89,10 @@ PORTABLE void plane_merge_element(const plane_book *book, int64_t i) {
 
 /* `mixed` is the element of the slopes, weighted by their shares. */
 PORTABLE sweep_sums plane_step_element(const plane_job *task, number_type type, int64_t i, double mixed) {
-  double weight = task->weight[i], step = put(task->step, i, type, -mixed - weight);
-  return terms(mixed * mixed, weight * step, step * step);
+  double weight = i == task->bias ? 0 : task->weight[i], step = put(task->step, i, type, -mixed - weight);
+  if (i != task->bias) return terms(mixed * mixed, weight * step, step * step);
+  task->book->summary.free_slope = mixed;
+  return terms(0, 0, 0);
 }
 
 #endif

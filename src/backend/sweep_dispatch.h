@@ -6,7 +6,7 @@
 #define LOSS_CASE(name, ...)                                                                                           \
   case TREADLE_LOSS_##name: return sweep_loop(kind, TREADLE_LOSS_##name, type, column, first, last);
 
-/* Only the pairs that the solvers use are compiled. */
+/* No smooth loss is ever blunted. */
 SWEEP_FUNCTION sweep_sums sweep_with_loss(sweep_kind kind, treadle_loss loss, number_type type,
                                           const sweep_column *column, int64_t first, int64_t last) {
   if (kind != SWEEP_BLUNT_TANGENT) {
@@ -15,42 +15,36 @@ SWEEP_FUNCTION sweep_sums sweep_with_loss(sweep_kind kind, treadle_loss loss, nu
     default: break;
     }
   }
-  if (sweep_is_tangent(kind)) {
-    switch (loss) {
-      KINKED_LOSSES(LOSS_CASE)
-    default: break;
-    }
+  switch (loss) {
+    KINKED_LOSSES(LOSS_CASE)
+  default: return terms(NAN, NAN, NAN);
   }
-  return terms(NAN, NAN, NAN);
 }
 
 #undef LOSS_CASE
 
+/* clang-format off */
+#define WITH_LOSS(name)    case SWEEP_##name: return sweep_with_loss(SWEEP_##name, loss, type, column, first, last);
+#define WITHOUT_LOSS(name) case SWEEP_##name: return sweep_loop(SWEEP_##name, loss, type, column, first, last);
+/* clang-format on */
+
 SWEEP_FUNCTION sweep_sums sweep_with_kind(sweep_kind kind, treadle_loss loss, number_type type,
                                           const sweep_column *column, int64_t first, int64_t last) {
   switch (kind) {
-  case SWEEP_LOSS: return sweep_with_loss(SWEEP_LOSS, loss, type, column, first, last);
-  case SWEEP_ALONG_LINE: return sweep_with_loss(SWEEP_ALONG_LINE, loss, type, column, first, last);
-  case SWEEP_TANGENT: return sweep_with_loss(SWEEP_TANGENT, loss, type, column, first, last);
-  case SWEEP_BLUNT_TANGENT: return sweep_with_loss(SWEEP_BLUNT_TANGENT, loss, type, column, first, last);
-  case SWEEP_CLASS_TANGENT: return sweep_loop(SWEEP_CLASS_TANGENT, loss, type, column, first, last);
-  case SWEEP_ADVANCE_SCORES: return sweep_loop(SWEEP_ADVANCE_SCORES, loss, type, column, first, last);
-  case SWEEP_ADVANCE_WEIGHTS: return sweep_loop(SWEEP_ADVANCE_WEIGHTS, loss, type, column, first, last);
-  case SWEEP_PENALTY: return sweep_loop(SWEEP_PENALTY, loss, type, column, first, last);
-  case SWEEP_MOVE_SCORES: return sweep_loop(SWEEP_MOVE_SCORES, loss, type, column, first, last);
-  case SWEEP_GRADIENT: return sweep_loop(SWEEP_GRADIENT, loss, type, column, first, last);
-  case SWEEP_CG_START: return sweep_loop(SWEEP_CG_START, loss, type, column, first, last);
-  case SWEEP_CG_CURVATURE: return sweep_loop(SWEEP_CG_CURVATURE, loss, type, column, first, last);
-  case SWEEP_CG_UPDATE: return sweep_loop(SWEEP_CG_UPDATE, loss, type, column, first, last);
-  case SWEEP_CG_DIRECTION: return sweep_loop(SWEEP_CG_DIRECTION, loss, type, column, first, last);
-  case SWEEP_TRIAL: return sweep_loop(SWEEP_TRIAL, loss, type, column, first, last);
-  case SWEEP_MOVE_WEIGHTS: return sweep_loop(SWEEP_MOVE_WEIGHTS, loss, type, column, first, last);
+    SWEEPS_OF_ONE_LOSS(WITH_LOSS)
+    SWEEPS_OF_CLASSES(WITHOUT_LOSS)
+    SWEEPS_OF_SCORES(WITHOUT_LOSS)
+    SWEEPS_OF_WEIGHTS(WITHOUT_LOSS)
   }
   return terms(0, 0, 0);
 }
 
+#undef WITH_LOSS
+#undef WITHOUT_LOSS
+
 SWEEP_FUNCTION sweep_sums sweep_dispatch(const sweep *job, int column, int64_t first, int64_t last) {
   sweep_column view = sweep_column_of(job, column);
-  if (job->vector.step.type == FLOAT64) return sweep_with_kind(job->kind, job->loss, FLOAT64, &view, first, last);
+  bool has_no_floats = job->vector.step.type == FLOAT64 || job->kind == SWEEP_ALONG_LINE;
+  if (has_no_floats) return sweep_with_kind(job->kind, job->loss, FLOAT64, &view, first, last);
   return sweep_with_kind(job->kind, job->loss, FLOAT32, &view, first, last);
 }

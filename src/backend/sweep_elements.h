@@ -3,58 +3,19 @@
 #define TREADLE_BACKEND_SWEEP_ELEMENTS_H
 
 #include "backend/sweep_classes.h"
+#include "backend/sweep_weights.h"
 
-PORTABLE sweep_sums sweep_advance(vectors current, vectors change, int64_t i, number_type type, double factor) {
-  exact(current)[i] += factor * get(change, i, type);
+PORTABLE sweep_sums sweep_set(vectors block, int64_t i, double value) {
+  exact(block)[i] = value;
   return terms(0, 0, 0);
+}
+
+PORTABLE sweep_sums sweep_add(vectors block, int64_t i, double value) {
+  return sweep_set(block, i, exact(block)[i] + value);
 }
 
 PORTABLE sweep_sums sweep_move(vectors current, vectors trial, int64_t i, double factor) {
-  exact(current)[i] = toward(exact(current)[i], exact(trial)[i], factor);
-  return terms(0, 0, 0);
-}
-
-/* Adds the penalty's gradient to the loss's. */
-PORTABLE sweep_sums sweep_gradient(const sweep_vectors *v, int64_t i) {
-  double weight = exact(v->weight)[i], gradient = exact(v->gradient)[i] + weight;
-  exact(v->gradient)[i] = gradient;
-  return terms(weight * weight, gradient * gradient, 0);
-}
-
-/* The preconditioner arrives as the diagonal of X'DX, and leaves as the inverse of 1 + `share` of that. */
-PORTABLE sweep_sums sweep_cg_start(const sweep_vectors *v, int64_t i, number_type type, double share) {
-  double diagonal = get(v->preconditioner, i, type), residual = put(v->residual, i, type, -exact(v->gradient)[i]);
-  double scale = put(v->preconditioner, i, type, 1 / (1 + share * diagonal));
-  put(v->step, i, type, 0);
-  return terms(residual * put(v->direction, i, type, scale * residual), residual * residual, 0);
-}
-
-/* The product holds X'DXd, so the Hessian times the direction d is d + product. */
-PORTABLE sweep_sums sweep_cg_curvature(const sweep_vectors *v, int64_t i, number_type type) {
-  double direction = get(v->direction, i, type);
-  return terms(direction * (direction + get(v->product, i, type)), 0, 0);
-}
-
-PORTABLE sweep_sums sweep_cg_update(const sweep_vectors *v, int64_t i, number_type type, double alpha) {
-  double direction = get(v->direction, i, type), bent = direction + get(v->product, i, type);
-  double step = get(v->step, i, type), scale = get(v->preconditioner, i, type);
-  double residual = put(v->residual, i, type, get(v->residual, i, type) - alpha * bent);
-  put(v->step, i, type, step + alpha * direction);
-  return terms(residual * (scale * residual), residual * residual, 0);
-}
-
-PORTABLE sweep_sums sweep_cg_direction(const sweep_vectors *v, int64_t i, number_type type, double beta) {
-  double preconditioned = get(v->preconditioner, i, type) * get(v->residual, i, type);
-  put(v->direction, i, type, preconditioned + beta * get(v->direction, i, type));
-  return terms(0, 0, 0);
-}
-
-/* The trial point w + s, and g's, s's and w's for the step as it was rounded. */
-PORTABLE sweep_sums sweep_trial(const sweep_vectors *v, int64_t i, number_type type) {
-  double weight = exact(v->weight)[i], trial = weight + get(v->step, i, type), step = trial - weight;
-  double gradient = exact(v->gradient)[i];
-  exact(v->trial_weight)[i] = trial;
-  return terms(gradient * step, step * step, weight * step);
+  return sweep_set(current, i, toward(exact(current)[i], exact(trial)[i], factor));
 }
 
 /* A back end passes constants for the first three arguments, which leaves one branch of this in its loop. */
@@ -67,18 +28,31 @@ PORTABLE sweep_sums sweep_element(sweep_kind kind, treadle_loss loss, number_typ
   case SWEEP_ALONG_LINE:
   case SWEEP_TANGENT:
   case SWEEP_BLUNT_TANGENT: return sweep_built_in_loss(kind, loss, type, c, element);
-  case SWEEP_CLASS_TANGENT: return sweep_class_tangent(c, element, type);
-  case SWEEP_ADVANCE_SCORES: return sweep_advance(v->score, v->change, i, type, c->factor);
-  case SWEEP_ADVANCE_WEIGHTS: return sweep_advance(v->weight, v->step, i, type, c->factor);
-  case SWEEP_PENALTY: return terms(exact(v->weight)[i] * exact(v->weight)[i] / 2, 0, 0);
+
+  case SWEEP_CLASS_LOSS: return sweep_class_loss(class_row_at(kind, type, c, element));
+  case SWEEP_CLASS_ALONG_LINE: return sweep_class_along_line(class_row_at(kind, type, c, element));
+  case SWEEP_CLASS_BEND: return sweep_class_bend(class_row_at(kind, type, c, element));
+  case SWEEP_CLASS_TANGENT: return sweep_class_tangent(class_row_at(kind, type, c, element));
+
   case SWEEP_MOVE_SCORES: return sweep_move(v->score, v->trial_score, i, c->factor);
-  case SWEEP_GRADIENT: return sweep_gradient(v, i);
-  case SWEEP_CG_START: return sweep_cg_start(v, i, type, c->factor);
-  case SWEEP_CG_CURVATURE: return sweep_cg_curvature(v, i, type);
-  case SWEEP_CG_UPDATE: return sweep_cg_update(v, i, type, c->factor);
-  case SWEEP_CG_DIRECTION: return sweep_cg_direction(v, i, type, c->factor);
-  case SWEEP_TRIAL: return sweep_trial(v, i, type);
+  case SWEEP_ADVANCE_SCORES: return sweep_add(v->score, i, c->factor * get(v->change, i, type));
+  case SWEEP_LIFT_SCORES: return sweep_add(v->score, i, c->factor);
+  case SWEEP_RENEW_SHIFTS: return sweep_set(v->shift, i, c->setting.softness * exact(v->trial_score)[i]);
+
+  case SWEEP_GRADIENT: return sweep_gradient(c, weight_at(c, element));
+  case SWEEP_VIOLATION: return sweep_violation(c, weight_at(c, element));
+  case SWEEP_TRIAL: return sweep_trial(c, weight_at(c, element), type);
   case SWEEP_MOVE_WEIGHTS: return sweep_move(v->weight, v->trial_weight, i, c->factor);
+  case SWEEP_ADVANCE_WEIGHTS: return sweep_add(v->weight, i, c->factor * get(v->step, i, type));
+  case SWEEP_LIFT_BIAS: return sweep_add(v->weight, i, c->factor * weight_at(c, element).is_free);
+  case SWEEP_SHRINK: return sweep_shrink(c, weight_at(c, element));
+  case SWEEP_PRUNE: return sweep_prune(c, weight_at(c, element));
+  case SWEEP_CG_START: return sweep_cg_start(c, weight_at(c, element), type);
+  case SWEEP_CG_CURVATURE:
+    return terms(get(v->direction, i, type) * bent_direction(c, weight_at(c, element), type), 0, 0);
+  case SWEEP_CG_UPDATE: return sweep_cg_update(c, weight_at(c, element), type);
+  case SWEEP_CG_DIRECTION: return sweep_cg_direction(c, weight_at(c, element), type);
+  case SWEEP_CG_CLIP: return sweep_cg_clip(c, weight_at(c, element), type);
   }
   return terms(0, 0, 0);
 }

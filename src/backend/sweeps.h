@@ -15,78 +15,100 @@
 #define FADING_CURVATURE 0.1
 #define FADED_CURVATURE 1e-3
 
+/* clang-format off */
+#define SWEEPS_OF_ONE_LOSS(SWEEP) SWEEP(LOSS) SWEEP(ALONG_LINE) SWEEP(TANGENT) SWEEP(BLUNT_TANGENT)
+#define SWEEPS_OF_CLASSES(SWEEP)  SWEEP(CLASS_LOSS) SWEEP(CLASS_ALONG_LINE) SWEEP(CLASS_BEND) SWEEP(CLASS_TANGENT)
+#define SWEEPS_OF_SCORES(SWEEP)   SWEEP(MOVE_SCORES) SWEEP(ADVANCE_SCORES) SWEEP(LIFT_SCORES) SWEEP(RENEW_SHIFTS)
+#define SWEEPS_OF_WEIGHTS(SWEEP)  SWEEP(GRADIENT) SWEEP(VIOLATION) SWEEP(TRIAL) SWEEP(MOVE_WEIGHTS) \
+                                  SWEEP(ADVANCE_WEIGHTS) SWEEP(LIFT_BIAS) SWEEP(SHRINK) SWEEP(PRUNE) \
+                                  SWEEP(CG_START) SWEEP(CG_CURVATURE) SWEEP(CG_UPDATE) SWEEP(CG_DIRECTION) SWEEP(CG_CLIP)
+
+#define SWEEP_KIND(name) SWEEP_##name,
 typedef enum {
-  SWEEP_LOSS, /* over the rows, with a loss */
-  SWEEP_ALONG_LINE,
-  SWEEP_TANGENT,
-  SWEEP_BLUNT_TANGENT,
-  SWEEP_CLASS_TANGENT, /* over the rows */
-  SWEEP_MOVE_SCORES,
-  SWEEP_ADVANCE_SCORES,
-  SWEEP_GRADIENT, /* over the weights */
-  SWEEP_CG_START,
-  SWEEP_CG_CURVATURE,
-  SWEEP_CG_UPDATE,
-  SWEEP_CG_DIRECTION,
-  SWEEP_TRIAL,
-  SWEEP_MOVE_WEIGHTS,
-  SWEEP_ADVANCE_WEIGHTS,
-  SWEEP_PENALTY
+  SWEEPS_OF_ONE_LOSS(SWEEP_KIND) SWEEPS_OF_CLASSES(SWEEP_KIND) SWEEPS_OF_SCORES(SWEEP_KIND) SWEEPS_OF_WEIGHTS(SWEEP_KIND)
 } sweep_kind;
+#undef SWEEP_KIND
+/* clang-format on */
+
+PORTABLE bool sweep_has_loss(sweep_kind kind) { return kind < SWEEP_CLASS_LOSS; }
+PORTABLE bool sweep_is_tangent(sweep_kind kind) { return kind == SWEEP_TANGENT || kind == SWEEP_BLUNT_TANGENT; }
+PORTABLE bool sweep_takes_whole_rows(sweep_kind kind) { return kind < SWEEP_MOVE_SCORES; }
+PORTABLE bool sweep_is_of_weights(sweep_kind kind) { return kind >= SWEEP_GRADIENT; }
 
 typedef struct {
   double first, second, third;
 } sweep_sums;
 
-/* The members of the last line of each group have the working precision; the others are double. */
+/* In each group, the first line has one column for all, and the last line has the working precision. */
 typedef struct {
-  vectors label; /* one column for all */
-  vectors score, trial_score, slope;
+  vectors label, row_weight, fold; /* the last two may be left unset */
+  vectors score, trial_score, slope, shift;
   vectors curvature, change; /* the change is X times the step */
 
+  vectors is_free; /* floats: 1 for a weight without a penalty */
   vectors weight, trial_weight, gradient;
   vectors preconditioner, step, residual, direction, product;
 } sweep_vectors;
 
-/* For the multiclass hinge, under which a row's label is the number of its class. The arrays are the back end's. */
+/* For a loss that ties the classes, under which a row's label is the number of its class. In the back end's memory. */
 typedef struct {
   int count;
   const double *cost;   /* of each class's rows */
   const double *margin; /* by which each class (a row) must beat each (a column); NULL if that is 1 for all others */
 } class_table;
 
+/* What a solver adjusts for each column as it goes. */
+typedef struct {
+  double softness; /* over how wide a range of scores a kink is rounded */
+  double damping;  /* added to the Hessian's diagonal */
+  double tilt;     /* a slope that the objective has by the free bias, besides the loss's */
+} column_setting;
+
 typedef struct {
   sweep_kind kind;
   treadle_loss loss;
   const struct own_loss *own; /* in the host's memory; NULL unless the loss is the user's */
   class_table classes;
+  penalty_rule penalty;
   double fading; /* FADING_CURVATURE, or 0 for a loss whose curvature does not jump */
   double blur;   /* of a blunt tangent: how far it looks to each side of a score */
+  bool lifts;    /* the line raises every score by 1, and the trial scores are to be the scores */
   int64_t length;
   column_set columns;
   sweep_vectors vector;
   loss_target target[MOST_WIDTH];
+  column_setting setting[MOST_WIDTH];
   /* Each column's factor: the ratio of the first sums of two earlier sweeps or, without those, the host's. */
   const sweep_sums *numerator, *denominator;
   double factor[MOST_WIDTH];
   sweep_sums *sums; /* one for each column of the block; NULL when none are wanted */
 } sweep;
 
-/* One column of a sweep. */
+/* One column of a sweep. A branch, even one that is the same for every row, would keep GCC from vectorising, so
+ * switches are numbers, 0 or 1, and a vector that is unset reads as the labels. */
 typedef struct {
   sweep_vectors vector;
   loss_target target;
+  column_setting setting;
   class_table classes;
-  double fading, blur, factor;
+  penalty_rule penalty;
+  double fading, blur, lifts, weighs, left_out, factor;
   int64_t offset;
 } sweep_column;
 
 PORTABLE sweep_column sweep_column_of(const sweep *task, int column) {
-  double factor = task->factor[column];
-  if (task->numerator) factor = task->numerator[column].first / task->denominator[column].first;
-  int64_t stride = task->kind < SWEEP_GRADIENT ? task->vector.score.stride : task->vector.weight.stride;
-  sweep_column view = {task->vector, task->target[column], task->classes, task->fading, task->blur,
-                       factor,       column * stride};
+  const sweep_vectors *v = &task->vector;
+  sweep_column view;
+  view.vector = *v, view.target = task->target[column], view.setting = task->setting[column];
+  view.classes = task->classes, view.penalty = task->penalty;
+  view.fading = task->fading, view.blur = task->blur, view.lifts = task->lifts;
+  view.weighs = v->row_weight.data ? 1 : 0;
+  view.left_out = v->fold.data ? (double)view.target.fold : (double)NAN;
+  if (!v->row_weight.data) view.vector.row_weight = v->label;
+  if (!v->fold.data) view.vector.fold = v->label;
+  view.factor =
+      task->numerator ? task->numerator[column].first / task->denominator[column].first : task->factor[column];
+  view.offset = column * (sweep_is_of_weights(task->kind) ? v->weight.stride : v->score.stride);
   return view;
 }
 
@@ -113,9 +135,5 @@ PORTABLE sweep_sums sums_add(sweep_sums a, sweep_sums b) {
 
 /* Exactly `to` at a factor of 1, so that a full step leaves the scores equal to a fresh product. */
 PORTABLE double toward(double from, double to, double factor) { return to + (factor - 1) * (to - from); }
-
-PORTABLE bool sweep_has_loss(sweep_kind kind) { return kind <= SWEEP_BLUNT_TANGENT; }
-
-PORTABLE bool sweep_is_tangent(sweep_kind kind) { return kind == SWEEP_TANGENT || kind == SWEEP_BLUNT_TANGENT; }
 
 #endif

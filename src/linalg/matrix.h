@@ -15,7 +15,7 @@ static inline treadle_status matrix_multiply(matrix *x, const product *job) {
   return job->columns.count ? x->owner->table->multiply(x, job) : TREADLE_OK;
 }
 
-/* A plain or transposed product on the first `width` columns of two blocks, however many that is. */
+/* A product of any kind but PRODUCT_NORMAL on the first `width` columns of two blocks, however many that is. */
 treadle_status matrix_multiply_all(matrix *x, product_kind kind, vectors in, vectors out, int width);
 
 #endif

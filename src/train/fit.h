@@ -21,7 +21,7 @@ typedef struct {
   int64_t iterations;
   double objective;
   double loss;        /* the objective without the penalty */
-  double excess;      /* of the objective over a lower bound. Under Newton it is half the squared gradient */
+  double excess;      /* of the objective over a lower bound; infinity if none is known */
   double subgradient; /* the 8-norm of the least subgradient over l1, which bounds its largest element */
   double first_excess, least_excess;
   bool scores_blended; /* along a step, so that rounding may have parted them from Xw */
@@ -38,14 +38,23 @@ static inline double fit_goal(const column_fit *fit) {
  * weights of zero are already within the gap, though they predict nothing. */
 static inline double fit_aim(const column_fit *fit) { return fmin(fit_goal(fit), fit->gap * fit->first_excess); }
 
+static inline bool fit_is_late(const column_fit *fit) {
+  return isfinite(fit->deadline) && clock_seconds() > fit->deadline;
+}
+
 static inline fit_state fit_judge(const column_fit *fit, bool stalled) {
-  if (!isfinite(fit->objective) || !isfinite(fit->excess)) return FIT_STALLED;
-  bool is_late = isfinite(fit->deadline) && clock_seconds() > fit->deadline;
+  if (!isfinite(fit->objective) || isnan(fit->excess)) return FIT_STALLED;
+  bool is_late = fit_is_late(fit);
   bool must_stop = stalled || is_late || fit->iterations >= fit->most_iterations;
   if (fit->subgradient < fit->subgradient_goal) return FIT_CONVERGED;
   if (fit->excess <= (must_stop ? fit_goal(fit) : fit_aim(fit))) return FIT_CONVERGED;
   return stalled ? FIT_STALLED : is_late ? FIT_OUT_OF_TIME : must_stop ? FIT_OUT_OF_ITERATIONS : FIT_RUNNING;
 }
+
+/* A step to the very edge of a loss's domain may lie outside it once the scores are made afresh. The weights are then
+ * drawn toward 0, which is inside, by each of these factors in turn until the objective is finite. */
+enum { RETREATS = 5 };
+static inline double retreat_factor(int attempt) { return 1 - pow(1e-3, RETREATS - 1 - attempt); }
 
 /* How far the excess has fallen toward its aim, on a logarithmic scale. */
 static inline double fit_fraction_done(const column_fit *fit) {

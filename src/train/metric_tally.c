@@ -49,7 +49,7 @@ static metric_outcome term_of_row(const treadle_model *model, treadle_metric met
   case TREADLE_METRIC_LOG_LOSS: return log_loss_of_row(model, label, decisions);
   case TREADLE_METRIC_DEVIANCE: return deviance_of_row(model, label, prediction, decisions[0]);
   case TREADLE_METRIC_PINBALL:
-    return metric_of(loss_at(TREADLE_LOSS_QUANTILE, prediction, label, metric.parameter).value);
+    return metric_of(loss_at(TREADLE_LOSS_QUANTILE, prediction, label, metric.parameter, (kink_rule){0}).value);
   default: return metric_of(fabs(prediction - label));
   }
 }

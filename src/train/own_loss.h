@@ -2,6 +2,7 @@
 #ifndef TREADLE_TRAIN_OWN_LOSS_H
 #define TREADLE_TRAIN_OWN_LOSS_H
 
+#include "base/error.h"
 #include "data/dataset.h"
 #include "data/losses.h"
 #include "treadle/train.h"
@@ -17,5 +18,11 @@ void own_loss_destroy(own_loss *loss);
  * convexity. A callback gives no curvature, so it counts as kinked. */
 treadle_status own_loss_examine(treadle_context *context, const own_loss *loss, const treadle_dataset *data,
                                 const double *labels, bool classifies, loss_smoothness *smoothness);
+
+/* For a loss that passed that trial, and is found out during a fit. */
+static inline treadle_status refuse_concavity(treadle_context *context) {
+  return FAIL(context, TREADLE_ERROR_INPUT,
+              "the loss is not convex: its planes contradict convexity, by rising above it");
+}
 
 #endif

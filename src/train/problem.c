@@ -64,14 +64,6 @@ void train_problem_release(train_problem *problem) {
   treadle_model_destroy(problem->model);
 }
 
-sweep problem_sweep(const train_problem *problem, sweep_kind kind, const matrix *x) {
-  return (sweep){.kind = kind,
-                 .loss = problem->options.loss,
-                 .own = problem->own,
-                 .fading = problem->smoothness == LOSS_SMOOTH ? 0 : FADING_CURVATURE,
-                 .length = kind < SWEEP_GRADIENT ? x->rows : x->columns};
-}
-
 void problem_trace(const train_problem *problem, const column_fit *fit, int planes) {
   if (!problem->options.trace) return;
   treadle_iteration now = {.size = sizeof now,

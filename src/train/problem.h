@@ -62,9 +62,6 @@ static inline number_type problem_precision(const train_problem *problem, const 
   return x->double_only || problem->options.precision == TREADLE_PRECISION_DOUBLE ? FLOAT64 : FLOAT32;
 }
 
-/* A sweep with the problem's loss, to which the caller adds columns, targets and vectors. */
-sweep problem_sweep(const train_problem *problem, sweep_kind kind, const matrix *x);
-
 /* Tells the caller's trace function, if there is one, where a fit stands. */
 void problem_trace(const train_problem *problem, const column_fit *fit, int planes);
 

@@ -44,7 +44,6 @@ static treadle_status settle_method(treadle_context *context, train_problem *pro
   }
   problem->method_is_auto = options->method == TREADLE_METHOD_AUTO;
   TRY(method_choose(context, options, problem->smoothness, &options->method));
-  if (options->method == TREADLE_METHOD_LAGRANGIAN) options->method = TREADLE_METHOD_BUNDLE; /* until it is written */
   return TREADLE_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "backend/gpu.h"
 #include "base/clock.h"
 #include "base/error.h"
+#include "linalg/matrix.h"
 #include "train/bundle/bundle.h"
 #include "train/newton/newton.h"
 #include "train/settings.h"

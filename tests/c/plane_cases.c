@@ -92,7 +92,8 @@ void check_planes(backend *device) {
     plane_rig rig = {device, .length = length, .slope = host, .minimiser = host + length, .held = host + 2 * length};
     const vectors_request requests[] = {{&rig.weight, length, 1}, {&rig.step, length, 1}, {&rig.tangent, 3, 1}};
     CHECK_OK(device->context, vectors_create(device, FLOAT64, requests, COUNT(requests), &rig.memory));
-    CHECK_OK(device->context, planes_create(device, length, c->slots * length * (int64_t)sizeof(double), &rig.planes));
+    CHECK_OK(device->context,
+             planes_create(device, length, -1, c->slots * length * (int64_t)sizeof(double), &rig.planes));
     run_case(&rig, c);
     planes_release(&rig.planes);
     vectors_release(device, &rig.memory);

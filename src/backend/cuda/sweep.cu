@@ -15,7 +15,8 @@ SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_
 
 #include "backend/sweep_dispatch.h"
 
-static __global__ void sweep_columns(const __grid_constant__ sweep job, sweep_sums *partial) {
+static __global__ void __launch_bounds__(BLOCK, SWEEP_RESIDENT_BLOCKS)
+    sweep_columns(const __grid_constant__ sweep job, sweep_sums *partial) {
   sweep_sums sums = sweep_dispatch(&job, job.columns.member[blockIdx.y], thread_number(), job.length);
   if (job.sums) store_block_sums(&partial[blockIdx.y * gridDim.x + blockIdx.x], sums);
 }

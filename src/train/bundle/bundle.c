@@ -6,6 +6,7 @@
 #include "train/bundle/bundle.h"
 
 #include "base/error.h"
+#include "train/bundle/bias_lines.h"
 #include "train/bundle/cut.h"
 #include "train/bundle/planes.h"
 
@@ -21,20 +22,28 @@ typedef struct {
   risk risk;
   plane_set planes;
   cutter cut;
+  bias_lines lines;
   double lower_bound;
   double size;        /* the greatest magnitude that the objective has had at a best point */
   double last_length; /* of a step that gained: the guess for the next */
 } bundle_fit;
 
-/* Renews the objective from the weights alone, and leaves the tangent there. */
-static treadle_status evaluate_exactly(bundle_fit *b) {
+static treadle_status evaluate_scaled(bundle_fit *b, double factor) {
   sweep_sums tangent;
   double penalty = 0;
-  if (b->fit->iterations > 0) TRY(risk_refresh(&b->risk, &penalty));
+  if (b->fit->is_warm || b->fit->iterations > 0) TRY(risk_refresh(&b->risk, factor, &penalty));
   TRY(risk_tangent(&b->risk, 0, &tangent));
   b->fit->loss = tangent.first;
   b->fit->objective = penalty + tangent.first;
   b->fit->scores_blended = false;
+  return TREADLE_OK;
+}
+
+/* Renews the objective from the weights alone, and leaves the tangent there. */
+static treadle_status evaluate_exactly(bundle_fit *b) {
+  TRY(evaluate_scaled(b, 1));
+  for (int attempt = 0; attempt < RETREATS && !isfinite(b->fit->objective); attempt++)
+    TRY(evaluate_scaled(b, retreat_factor(attempt)));
   return TREADLE_OK;
 }
 
@@ -43,8 +52,8 @@ static treadle_status cut_plane(bundle_fit *b) {
   risk *r = &b->risk;
   double tolerance = INNER_SHARE * fmin(b->fit->excess, b->size);
   TRY(risk_gradient(r, planes_vacancy(&b->planes)));
-  TRY(planes_add(&b->planes, r->tangent.sums, risk_weight(r), risk_step(r), tolerance));
-  double bound = planes_lower_bound(&b->planes);
+  TRY(planes_add(&b->planes, r->sums, risk_weight(r), risk_step(r), tolerance));
+  double bound = bias_lines_add(&b->lines, planes_lower_bound(&b->planes), b->planes.summary.free_slope);
   if (isfinite(bound)) b->lower_bound = fmax(b->lower_bound, bound);
   return TREADLE_OK;
 }
@@ -71,40 +80,46 @@ static treadle_status take_step(bundle_fit *b) {
   return risk_advance(&b->risk, line.best.length);
 }
 
-/* Only the user's own loss can be other than convex. */
-static bool planes_contradict(const bundle_fit *b) {
-  return b->problem->own && b->planes.summary.highest > b->fit->loss + PLANE_ROUNDING * b->size;
-}
-
 static bool must_move(const bundle_fit *b) { return placement_must_move(b->risk.place, b->risk.x); }
+
+/* Whether a plane, or the bound, is above what it should be under. */
+static bool is_contradicted(const bundle_fit *b) {
+  double rounding = PLANE_ROUNDING * b->size;
+  if (b->lower_bound > b->fit->objective + rounding) return true;
+  return b->problem->own && b->planes.summary.highest > b->fit->loss + rounding;
+}
 
 static void judge(bundle_fit *b) {
   column_fit *fit = b->fit;
-  fit->excess = fit->objective < b->lower_bound ? 0 : fit->objective - b->lower_bound;
-  if (fit->iterations == 0) fit->first_excess = fit->least_excess = fit->excess;
   b->size = fmax(b->size, fabs(fit->objective));
-  fit->state = fit_judge(fit, fit->idle_steps >= MOST_IDLE_ITERATIONS || !isfinite(b->planes.summary.squares.third));
+  fit->excess = is_contradicted(b) ? INFINITY : fmax(0, fit->objective - b->lower_bound);
+  if (fit->iterations == 0) fit->least_excess = fit->excess;
+  if (fit->iterations == 0) fit->first_excess = fit->is_warm || isinf(fit->excess) ? b->size : fit->excess;
+  bool is_stuck =
+      fit->idle_steps >= MOST_IDLE_ITERATIONS || !isfinite(b->planes.summary.squares.third) || is_contradicted(b);
+  fit->state = fit_judge(fit, is_stuck);
 }
 
-/* Takes stock after a plane. `in_doubt` tells if rounding has misled the fit, or may be holding it back. */
+/* Judges the fit, and confirms any verdict on fresh scores. `in_doubt` tells if rounding has misled the fit, or may be
+ * holding it back. */
 static treadle_status review(bundle_fit *b, bool *in_doubt) {
   column_fit *fit = b->fit;
   judge(b);
-  bool decisive = fit->state != FIT_RUNNING || planes_contradict(b);
-  if (fit->scores_blended && (decisive || must_move(b))) {
+  bool had_ended = fit->state != FIT_RUNNING;
+  if (fit->scores_blended && (had_ended || must_move(b))) {
     TRY(evaluate_exactly(b));
     judge(b);
   }
-  if (planes_contradict(b))
-    return FAIL(
-        b->risk.place->context, TREADLE_ERROR_INPUT,
-        "the loss is not convex: its planes contradict convexity, as one rises to %.10g where the loss is %.10g",
-        b->planes.summary.highest, fit->loss);
-  *in_doubt = fit->state == FIT_STALLED || (decisive && fit->state == FIT_RUNNING);
-  fit->idle_steps = fit->excess < fit->least_excess * (1 - LEAST_NARROWING) ? 0 : fit->idle_steps + 1;
+  *in_doubt = fit->state == FIT_STALLED || (had_ended && fit->state == FIT_RUNNING);
+  return b->problem->own && is_contradicted(b) ? refuse_concavity(b->risk.place->context) : TREADLE_OK;
+}
+
+static void record(bundle_fit *b) {
+  column_fit *fit = b->fit;
+  fit->idle_steps =
+      isinf(fit->excess) || fit->excess < fit->least_excess * (1 - LEAST_NARROWING) ? 0 : fit->idle_steps + 1;
   fit->least_excess = fmin(fit->least_excess, fit->excess);
   problem_trace(b->problem, fit, b->planes.summary.count);
-  return TREADLE_OK;
 }
 
 static treadle_status go_on_in_double(bundle_fit *b) {
@@ -123,6 +138,7 @@ static treadle_status minimise(bundle_fit *b) {
     bool in_doubt = false;
     TRY(cut_plane(b));
     TRY(review(b, &in_doubt));
+    record(b);
     bool refines = in_doubt && risk_step(&b->risk).type == FLOAT32;
     if ((fit->state != FIT_RUNNING && !refines) || must_move(b)) return TREADLE_OK;
     double done = ((double)(fit - b->problem->fits) + fit_fraction_done(fit)) / b->problem->fit_count;
@@ -133,18 +149,19 @@ static treadle_status minimise(bundle_fit *b) {
 
 static treadle_status minimise_and_store(bundle_fit *b, const weight_map *map, int first) {
   risk *r = &b->risk;
-  TRY(planes_create(r->x->owner, risk_weight(r).stride * r->width, b->problem->options.bundle_bytes, &b->planes));
-  if (b->fit->iterations > 0) TRY(weights_load(map, first, r->width, risk_weight(r)));
+  TRY(planes_create(r->x->owner, risk_weight(r).stride * r->sweeps.span, r->sweeps.bias,
+                    b->problem->options.bundle_bytes, &b->planes));
+  if (b->fit->is_warm || b->fit->iterations > 0) TRY(weights_load(map, first, r->sweeps.span, risk_weight(r)));
   TRY(minimise(b));
   if (b->problem->options.loss == TREADLE_LOSS_ROC_AREA)
     TRY(risk_class_midpoint(r, b->problem->labels, &map->model->rho));
-  return weights_store(map, first, r->width, risk_weight(r));
+  return weights_store(map, first, r->sweeps.span, risk_weight(r));
 }
 
 treadle_status bundle_solve(const train_problem *problem, int fit, const weight_map *map, placement *place) {
   column_fit *own = &problem->fits[fit];
   bundle_fit b = {problem, own, .lower_bound = own->objective - own->excess, .last_length = 1};
-  treadle_status status = risk_create(problem, fit, map->x, place, &b.risk);
+  treadle_status status = risk_create(problem, fit, map, place, &b.risk);
   if (status == TREADLE_OK) status = minimise_and_store(&b, map, fit * problem->fit_width);
   planes_release(&b.planes);
   risk_release(&b.risk);

@@ -18,9 +18,11 @@
 #define MOST_BLUR_CHANGE 3.0 /* from one plane to the next */
 #define NEWS_WEIGHT 0.25     /* of the last step, in the means of the recent ones */
 
-/* A plane from where an exponential has exploded says next to nothing about the optimum. The cut is drawn back, by
- * the second factor at a time, until the objective has risen by at most the first factor of its size. */
-#define MOST_RISE 1e3
+/* A plane from very far out says next to nothing about the optimum: its height is lost in rounding or, under an
+ * exponential, it hardly cuts. The cut is drawn back until the objective has risen by at most so many times its size.
+ */
+#define MOST_RISE 1e9
+#define MOST_EXPLOSIVE_RISE 1e3
 #define DRAWING_BACK 0.25
 
 cutter cutter_start(const train_problem *problem, double first_risk) {
@@ -32,7 +34,7 @@ cutter cutter_start(const train_problem *problem, double first_risk) {
 }
 
 static double ceiling_of(const cutter *cut, const ray *line, double size) {
-  return cut->may_explode ? line->best.objective + MOST_RISE * size : DBL_MAX;
+  return line->best.objective + (cut->may_explode ? MOST_EXPLOSIVE_RISE : MOST_RISE) * size;
 }
 
 static treadle_status cut_sharply(const cutter *cut, ray *line, double from, double way, double size) {

@@ -39,7 +39,7 @@ static treadle_status grow(plane_set *planes) {
   }
 }
 
-treadle_status planes_create(backend *owner, int64_t length, int64_t bytes, plane_set *planes) {
+treadle_status planes_create(backend *owner, int64_t length, int64_t bias, int64_t bytes, plane_set *planes) {
   *planes = (plane_set){.owner = owner};
   int64_t plane_bytes = length * (int64_t)sizeof(double);
   if (bytes > 0 && bytes < FEWEST_PLANES * plane_bytes)
@@ -59,7 +59,7 @@ treadle_status planes_create(backend *owner, int64_t length, int64_t bytes, plan
                                       {&basis, pitch, pitch},
                                       {&parts, pitch, 2 * MOST_PLANE_PARTS}};
   TRY(vectors_create(owner, FLOAT64, requests, COUNT_OF(requests), &planes->book_memory));
-  planes->job = (plane_job){book.data, gram.data, basis.data, parts.data, pitch, .length = length};
+  planes->job = (plane_job){book.data, gram.data, basis.data, parts.data, pitch, .length = length, .bias = bias};
   return grow(planes);
 }
 

@@ -16,8 +16,9 @@ typedef struct {
   int chunks;
 } plane_set;
 
-/* For slopes of `length` numbers, in at most `bytes`; 0 for a default. After a failure too, release the set. */
-treadle_status planes_create(backend *owner, int64_t length, int64_t bytes, plane_set *planes);
+/* For slopes of `length` numbers with a free `bias` or -1, in at most `bytes`; 0 for a default. After a failure too,
+ * release the set. */
+treadle_status planes_create(backend *owner, int64_t length, int64_t bias, int64_t bytes, plane_set *planes);
 void planes_release(plane_set *planes);
 
 /* Where the next plane's slope is to be written. */

@@ -4,29 +4,31 @@
 
 #include "backend/ranked.h"
 #include "train/placement.h"
+#include "train/sweeper.h"
 
 typedef struct {
   matrix *x;
   placement *place;
-  int width;           /* columns of weights: 1, or one for each class under the multiclass hinge */
-  sweep tangent;       /* its vectors are the risk's: label, score, slope, change, weight and step */
+  sweeper sweeps;      /* whose pattern has the risk's vectors: score, slope, change, weight and step */
+  sweep_sums *sums;    /* of the last tangent, in the back end's memory */
   ranked_risk *ranked; /* NULL for a sum over the rows */
   bool is_fresh;       /* no step has been followed since the scores were Xw */
   void *exact_memory, *working_memory;
 } risk;
 
 /* Of the problem's fit number `fit`, at weights of zero. After a failure too, release it. */
-treadle_status risk_create(const train_problem *problem, int fit, matrix *x, placement *place, risk *r);
+treadle_status risk_create(const train_problem *problem, int fit, const weight_map *map, placement *place, risk *r);
 void risk_release(risk *r);
 
-static inline vectors risk_weight(const risk *r) { return r->tangent.vector.weight; }
-static inline vectors risk_step(const risk *r) { return r->tangent.vector.step; }
+static inline vectors risk_weight(const risk *r) { return r->sweeps.pattern.vector.weight; }
+static inline vectors risk_step(const risk *r) { return r->sweeps.pattern.vector.step; }
 
 /* Replaces the step and its change in the scores by zeros of this type. */
 treadle_status risk_set_precision(risk *r, number_type type);
 
-/* Sets the scores to Xw in double, which clears them of the rounding that steps have left, and gives w'w / 2. */
-treadle_status risk_refresh(risk *r, double *penalty);
+/* Multiplies the weights by `factor`, and gives their penalty. Sets the scores to Xw in double, which clears them of
+ * the rounding that steps have left. */
+treadle_status risk_refresh(risk *r, double factor, double *penalty);
 
 /* Sets the change in the scores to X times the step. */
 treadle_status risk_follow_step(risk *r);

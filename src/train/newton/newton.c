@@ -1,11 +1,18 @@
 #include "train/newton/newton.h"
 
 #include "base/error.h"
+#include "train/newton/steps.h"
 
-enum { MOST_IDLE_STEPS = 4 }; /* in double; in float, the first is reason enough to change precision */
+enum {
+  MOST_IDLE_STEPS = 4,     /* in double; in float, the first is reason enough to change precision */
+  MOST_IDLE_L1_STEPS = 12, /* where each failure raises the damping */
+  MOST_PRUNINGS = 3
+};
 
 #define LEAST_FALL 1e-13        /* a smaller relative fall in the objective may be rounding */
 #define LEAST_GRADIENT_FALL 0.8 /* below that, a step counts if it cuts the least squared gradient to this share */
+#define FIRST_CAUTION 1.0       /* keeps the first step under an L1 penalty to a length of 1 */
+#define BOUND_ROUNDING 1e-9     /* of the objective: how far it may be under a bound without contradicting it */
 
 static column_set running_columns(const objective *f) {
   column_set running = {0};
@@ -14,35 +21,70 @@ static column_set running_columns(const objective *f) {
   return running;
 }
 
-static fit_state judge(const column_fit *fit) { return fit_judge(fit, fit->idle_steps >= MOST_IDLE_STEPS); }
-
-/* Evaluates columns where they stand. */
-static treadle_status take_stock(objective *f, column_set columns) {
-  if (columns.count == 0) return TREADLE_OK;
-  TRY(objective_evaluate(f, &columns));
-  for (int k = 0; k < columns.count; k++) {
-    column_fit *fit = &f->fit[columns.member[k]];
-    if (fit->iterations == 0) fit->first_excess = fit->least_excess = fit->excess;
-    fit->state = judge(fit);
+static treadle_status evaluate(objective *f, const column_set *columns) {
+  bool settled[MOST_WIDTH];
+  for (int c = 0; c < f->width; c++) settled[c] = true;
+  if (columns->count == 0) return TREADLE_OK;
+  TRY(settle_bias(f, columns, settled));
+  TRY(objective_evaluate(f, columns));
+  for (int k = 0; k < columns->count; k++) {
+    int c = columns->member[k];
+    double bound = f->column[c].lower_bound;
+    certify_column(f, c, settled[c]);
+    if (f->problem->own && f->fit[c].objective < bound - BOUND_ROUNDING * (fabs(bound) + f->fit[c].first_excess))
+      return refuse_concavity(f->place->context);
   }
+  return TREADLE_OK;
+}
+
+static void judge(objective *f, int column) {
+  column_fit *fit = &f->fit[column];
+  newton_column *own = &f->column[column];
+  own->least_squares = fmin(own->least_squares, own->now.squares);
+  fit->least_excess = fmin(fit->least_excess, fit->excess);
+  int most_idle = f->problem->penalty.l1 > 0 ? MOST_IDLE_L1_STEPS : MOST_IDLE_STEPS;
+  fit->state = fit_judge(fit, fit->idle_steps >= most_idle || !isfinite(own->now.squares));
+}
+
+/* Evaluates and judges columns where they stand. */
+static treadle_status take_stock(objective *f, column_set columns) {
+  TRY(evaluate(f, &columns));
+  for (int k = 0; k < columns.count; k++) judge(f, columns.member[k]);
   return TREADLE_OK;
 }
 
 /* Evaluates the columns that have just stepped. `idle` tells if any that goes on gained nothing. */
 static treadle_status review_step(objective *f, const column_set *columns, bool *idle) {
   double before[MOST_WIDTH] = {0};
-  for (int k = 0; k < columns->count; k++) before[k] = f->fit[columns->member[k]].objective;
-  TRY(objective_evaluate(f, columns));
+  for (int k = 0; k < columns->count; k++) before[k] = objective_merit(&f->column[columns->member[k]].now);
+  TRY(evaluate(f, columns));
   for (int k = 0; k < columns->count; k++) {
-    column_fit *fit = &f->fit[columns->member[k]];
-    bool gained = fit->objective < before[k] - LEAST_FALL * fabs(before[k]) ||
-                  fit->excess < LEAST_GRADIENT_FALL * fit->least_excess;
-    fit->least_excess = fmin(fit->least_excess, fit->excess);
+    int c = columns->member[k];
+    const newton_column *own = &f->column[c];
+    column_fit *fit = &f->fit[c];
+    bool gained = objective_merit(&own->now) < before[k] - LEAST_FALL * fabs(before[k]) ||
+                  own->now.squares < LEAST_GRADIENT_FALL * own->least_squares;
     fit->idle_steps = gained ? 0 : fit->idle_steps + 1;
     fit->iterations++;
-    fit->state = judge(fit);
-    *idle |= !gained && fit->state == FIT_RUNNING;
+    judge(f, c);
+    *idle |= fit->idle_steps > (f->problem->penalty.l1 > 0 ? MOST_IDLE_STEPS : 0) && fit->state == FIT_RUNNING;
   }
+  return TREADLE_OK;
+}
+
+/* Where a loss is flat, a column that only flat rows touch belongs at exactly 0, but earlier steps leave a trace. */
+static treadle_status prune(objective *f, const column_set *stepped) {
+  if (f->problem->smoothness == LOSS_SMOOTH || f->problem->penalty.l1 > 0) return TREADLE_OK;
+  column_set ended = {0};
+  for (int k = 0; k < stepped->count; k++) {
+    int c = stepped->member[k];
+    if (f->fit[c].state == FIT_CONVERGED && f->column[c].prunings++ < MOST_PRUNINGS) column_set_add(&ended, c);
+  }
+  if (ended.count == 0) return TREADLE_OK;
+  sweep_sums zeroed[MOST_WIDTH];
+  TRY(objective_apply(f, SWEEP_PRUNE, &ended, 0, SUMS_OTHER));
+  TRY(objective_read(f, SUMS_OTHER, zeroed));
+  for (int k = 0; k < ended.count; k++) f->fit[ended.member[k]].scores_blended |= zeroed[ended.member[k]].first > 0;
   return TREADLE_OK;
 }
 
@@ -53,8 +95,16 @@ static treadle_status confirm_endings(objective *f, const column_set *stepped) {
     column_fit *fit = &f->fit[stepped->member[k]];
     if (fit->state != FIT_RUNNING && fit->scores_blended) column_set_add(&doubtful, stepped->member[k]);
   }
-  TRY(objective_score(f, &doubtful));
-  return take_stock(f, doubtful);
+  for (int attempt = 0; doubtful.count > 0; attempt++) {
+    TRY(objective_score(f, &doubtful));
+    TRY(take_stock(f, doubtful));
+    column_set outside = {0};
+    for (int k = 0; attempt < RETREATS && k < doubtful.count; k++)
+      if (!isfinite(f->fit[doubtful.member[k]].objective)) column_set_add(&outside, doubtful.member[k]);
+    TRY(objective_apply(f, SWEEP_SHRINK, &outside, retreat_factor(attempt), SUMS_NONE));
+    doubtful = outside;
+  }
+  return TREADLE_OK;
 }
 
 static void trace(const objective *f, const column_set *columns) {
@@ -68,48 +118,66 @@ static double fraction_done(const objective *f, const column_set *running) {
   return ((double)(f->fit - f->problem->fits) + slowest * f->width) / f->problem->fit_count;
 }
 
-static treadle_status minimise(objective *f) {
-  column_set begun = running_columns(f);
-  TRY(take_stock(f, begun));
-  trace(f, &begun);
-  for (;;) {
-    column_set running = running_columns(f);
-    if (running.count == 0 || placement_must_move(f->place, f->x)) return TREADLE_OK;
-    f->progress = fraction_done(f, &running);
+static treadle_status iterate(objective *f, const column_set *running) {
+  column_set renewed = {0};
+  TRY(multipliers_renew(f, running, &renewed));
+  TRY(evaluate(f, &renewed));
 
-    bool stalling = false;
-    TRY(conjugate_gradient(f, &running, &stalling));
-    TRY(line_search(f, &running));
-    TRY(review_step(f, &running, &stalling));
-    TRY(confirm_endings(f, &running));
-    trace(f, &running);
-    if (stalling && objective_precision(f) == FLOAT32) {
-      TRY(objective_set_precision(f, FLOAT64));
-      TRY(take_stock(f, running_columns(f)));
-    }
-  }
+  bool stalling = false;
+  TRY(conjugate_gradient(f, running, &stalling));
+  TRY(line_search(f, running));
+  TRY(review_step(f, running, &stalling));
+  TRY(prune(f, running));
+  TRY(confirm_endings(f, running));
+  trace(f, running);
+  if (!stalling || objective_precision(f) == FLOAT64) return TREADLE_OK;
+  TRY(objective_set_precision(f, FLOAT64));
+  return take_stock(f, running_columns(f));
 }
 
-static bool has_begun(const objective *f) {
-  for (int c = 0; c < f->width; c++)
-    if (f->fit[c].iterations > 0) return true;
-  return false;
+/* The rules for stopping refer to the excess at weights of zero, wherever a fit begins. */
+static treadle_status begin(objective *f, const weight_map *map, int first) {
+  column_set running = running_columns(f), fresh = {0}, all = column_set_first(f->width);
+  bool is_warm = running.count < f->width;
+  for (int c = 0; c < f->width; c++) {
+    f->column[c].least_squares = INFINITY;
+    f->column[c].caution = f->problem->penalty.l1 > 0 ? FIRST_CAUTION : 0;
+    is_warm |= f->fit[c].is_warm;
+    if (f->fit[c].state == FIT_RUNNING && (f->fit[c].first_excess == 0 || !f->fit[c].is_warm))
+      column_set_add(&fresh, c);
+  }
+  multipliers_start(f);
+  TRY(certificates_start(f));
+  TRY(evaluate(f, &fresh));
+  for (int k = 0; k < fresh.count; k++) {
+    column_fit *fit = &f->fit[fresh.member[k]];
+    fit->first_excess = fit->least_excess = fit->excess;
+  }
+  if (is_warm) {
+    TRY(weights_load(map, first * f->sweeps.span, f->width * f->sweeps.span, objective_vectors(f)->weight));
+    TRY(objective_score(f, &all));
+    TRY(evaluate(f, &running));
+  }
+  for (int k = 0; k < running.count; k++) judge(f, running.member[k]);
+  trace(f, &running);
+  return TREADLE_OK;
 }
 
 static treadle_status minimise_and_store(objective *f, const weight_map *map, int first) {
-  if (has_begun(f)) {
-    column_set all = column_set_first(f->width);
-    TRY(weights_load(map, first, f->width, f->vector.weight));
-    TRY(objective_score(f, &all));
+  TRY(begin(f, map, first));
+  for (;;) {
+    column_set running = running_columns(f);
+    if (running.count == 0 || placement_must_move(f->place, f->x)) break;
+    f->progress = fraction_done(f, &running);
+    TRY(iterate(f, &running));
   }
-  TRY(minimise(f));
-  return weights_store(map, first, f->width, f->vector.weight);
+  return weights_store(map, first * f->sweeps.span, f->width * f->sweeps.span, objective_vectors(f)->weight);
 }
 
 treadle_status newton_solve(const train_problem *problem, int first, int count, const weight_map *map,
                             placement *place) {
   objective f;
-  treadle_status status = objective_create(problem, first, count, map->x, place, &f);
+  treadle_status status = objective_create(problem, first, count, map, place, &f);
   if (status == TREADLE_OK) status = minimise_and_store(&f, map, first);
   objective_release(&f);
   return status;
