@@ -19,7 +19,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from suite import table, treadle
-from suite.cases import FailureError, Result, progress, run_case
+from suite.cases import Case, FailureError, Result, progress, run_case
 from suite.sections import (
     auto,
     bundle,
@@ -27,11 +27,15 @@ from suite.sections import (
     command,
     cpu,
     easy,
+    hinge,
     integrals,
     memory,
     products,
     quench,
+    search,
     solve,
+    solvers,
+    solvers_cpu,
     steady,
     stepping,
     stepping_cpu,
@@ -49,6 +53,10 @@ SECTIONS = {
     "auto": auto,
     "memory": memory,
     "bundle": bundle,
+    "hinge": hinge,
+    "solvers": solvers,
+    "solvers-cpu": solvers_cpu,
+    "search": search,
     "trapezoid": trapezoid,
     "trapezoid-cpu": trapezoid_cpu,
     "integrals": integrals,
@@ -66,7 +74,8 @@ QUICK_SCALE = 0.01
 EXAMPLES = """examples:
   bench/run.py --quick                                    a rehearsal on small sets
   bench/run.py --multicore ~/liblinear/train              the whole table
-  bench/run.py products solve --json figures.json         two sections, with every figure saved"""
+  bench/run.py products solve --json figures.json         two sections, with every figure saved
+  bench/run.py solvers --only wordnet --multicore PATH    the rows of one section that name wordnet"""
 
 
 def absolute(text: str) -> Path:
@@ -82,11 +91,14 @@ def parse_arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(SECTIONS)} (default: all)")
+    add("--only", action="append", metavar="TEXT", help="run only rows with this in their titles; may be repeated")
+    add("--list", action="store_true", help="print the rows' titles, and run nothing")
     add("--build", type=absolute, default=BUILD, metavar="DIR", help="the folder of Treadle's programs")
     add("--data", type=absolute, metavar="DIR", help="where data are kept, about 8 GB (default: BUILD/bench-data)")
     add("--real", type=absolute, metavar="DIR", help="a folder that already holds gcide.train, gcide.test and so on")
     add("--share", type=absolute, default="/usr/share", metavar="DIR", help="where the real sets' packages lie")
     add("--multicore", type=absolute, metavar="PATH", help="a built `train` of multi-core LIBLINEAR")
+    add("--search-seconds", type=float, metavar="S", help="its time for the search section, measured earlier")
     add("--py-pde", type=Path, metavar="PYTHON", help="a Python that has py-pde (default: this one)")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="default: every core allowed")
     add("--scale", type=float, default=1.0, metavar="S", help="keep this share of the rows; the bars assume 1")
@@ -98,20 +110,28 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"there is no section called {unknown[0]}")
     if not 0 < arguments.scale <= 1 or arguments.threads < 1 or arguments.timeout < 1:
         parser.error("--scale lies above 0 and up to 1; --threads and --timeout are at least 1")
+    if arguments.search_seconds is not None and not arguments.search_seconds > 0:
+        parser.error("--search-seconds lies above 0")
     return arguments
 
 
-def run_sections(settings: Settings, names: list[str], json_path: Path | None) -> list[Result]:
+def choose_cases(settings: Settings, names: list[str], texts: list[str]) -> list[Case]:
+    cases = [case for name in names for case in SECTIONS[name].cases(settings)]
+    if unmatched := [text for text in texts if not any(text in case.title for case in cases)]:
+        raise FailureError(f"no row has '{unmatched[0]}' in its title: see --list")
+    return [case for case in cases if not texts or any(text in case.title for text in texts)]
+
+
+def run_cases(settings: Settings, cases: list[Case], json_path: Path | None) -> list[Result]:
     machine = {"devices": treadle.devices(settings), "settings": asdict(settings)}
     results = []
-    for name in names:
-        for case in SECTIONS[name].cases(settings):
-            progress(f"{case.title} ...")
-            results.append(run_case(case))
-            progress(f"  {table.summary(results[-1])}")
-            if json_path:
-                figures = machine | {"rows": [asdict(result) for result in results]}
-                json_path.write_text(json.dumps(figures, indent=1, default=str) + "\n")
+    for case in cases:
+        progress(f"{case.title} ...")
+        results.append(run_case(case))
+        progress(f"  {table.summary(results[-1])}")
+        if json_path:
+            figures = machine | {"rows": [asdict(result) for result in results]}
+            json_path.write_text(json.dumps(figures, indent=1, default=str) + "\n")
     return results
 
 
@@ -137,8 +157,13 @@ def main() -> int:
             scale=arguments.scale,
             timeout=arguments.timeout,
             py_pde=arguments.py_pde,
+            search_seconds=arguments.search_seconds,
         )
-        results = run_sections(settings, arguments.sections or list(SECTIONS), arguments.json)
+        cases = choose_cases(settings, arguments.sections or list(SECTIONS), arguments.only or [])
+        if arguments.list:
+            print(*(case.title for case in cases), sep="\n")
+            return 0
+        results = run_cases(settings, cases, arguments.json)
         print(heading(settings), table.render(results), sep="\n\n")
     return int(any(result.verdict == "failed" for result in results))
 

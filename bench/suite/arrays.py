@@ -1,11 +1,14 @@
 """A data set as raw compressed sparse rows, in the four files that treadle-generate --arrays writes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from suite.text import parse_pieces
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,18 @@ class Arrays:
     @staticmethod
     def parse(path: Path) -> "Arrays":
         """Reads well-formed LIBSVM text."""
-        with path.open() as file:
-            lines = [np.fromstring(line.replace(":", " "), np.float64, sep=" ") for line in file]
+        pieces = parse_pieces(Arrays._parse_lines, path)
+        lengths = np.concatenate([[0], *(np.diff(piece.start) for piece in pieces)])
+        return Arrays(
+            start=np.cumsum(lengths, dtype=np.int32),
+            index=np.concatenate([piece.index for piece in pieces]),
+            value=np.concatenate([piece.value for piece in pieces]),
+            label=np.concatenate([piece.label for piece in pieces]),
+        )
+
+    @staticmethod
+    def _parse_lines(text: Iterable[str]) -> "Arrays":
+        lines = [np.fromstring(line.replace(":", " "), np.float64, sep=" ") for line in text]
         return Arrays(
             start=np.cumsum([0] + [len(numbers) // 2 for numbers in lines], dtype=np.int32),
             index=np.concatenate([numbers[1::2] for numbers in lines]).astype(np.int32) - np.int32(1),

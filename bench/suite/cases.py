@@ -1,6 +1,7 @@
 """A row of the table: what to measure, the bar it must meet, and how it came out."""
 
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +11,8 @@ from typing import Any, Literal, ParamSpec, TypeVar
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
 
+STARTED = time.monotonic()
+
 
 class UnavailableError(Exception):
     """This machine lacks a device, a baseline or a data set."""
@@ -17,6 +20,10 @@ class UnavailableError(Exception):
 
 class FailureError(Exception):
     """A program crashed, ran out of time or gave a wrong answer."""
+
+
+class OvertimeError(FailureError):
+    """A program was stopped at its time limit."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,7 @@ def shared(measure: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
 
 
 def progress(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    print(f"[{time.monotonic() - STARTED:4.0f} s] {line}", file=sys.stderr, flush=True)
 
 
 def run_case(case: Case) -> Result:

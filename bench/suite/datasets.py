@@ -5,8 +5,10 @@ import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
+
+import numpy as np
 
 from suite import real_sets
 from suite.arrays import Arrays
@@ -50,6 +52,23 @@ def shaped(settings: Settings, shape: str, rows: int | None = None) -> DataSet:
         run_once(settings, [generator, shape, data.train, "--rows", count, "--arrays", data.prefix])
 
     return _kept(settings, f"{shape}-shaped-{count}", generate)
+
+
+@shared
+def all_ones(settings: Settings, rows: int) -> DataSet:
+    """The first rows of the rcv1-shaped set with every value 1, which makes them far harder to fit."""
+
+    def build(data: DataSet) -> None:
+        whole = shaped(settings, "rcv1").arrays
+        start = whole.start[: settings.scaled(rows) + 1]
+        part = Arrays(start, whole.index[: start[-1]], np.ones(start[-1], np.float32), whole.label[: len(start) - 1])
+        part.save(data.prefix)
+        entries = np.array([f" {column + 1}:1" for column in range(part.columns)], object)[part.index].tolist()
+        with data.train.open("w") as file:
+            for label, (first, end) in zip(part.label.tolist(), pairwise(start.tolist()), strict=True):
+                file.write(f"{label:g}{''.join(entries[first:end])}\n")
+
+    return _kept(settings, f"all-ones-{settings.scaled(rows)}", build)
 
 
 @shared

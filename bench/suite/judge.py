@@ -19,6 +19,7 @@ from scipy import sparse, special
 from suite.arrays import Arrays
 from suite.cases import FailureError
 from suite.programs import Timing
+from suite.text import parse_pieces
 
 Matrix = NDArray[np.float64]
 
@@ -33,10 +34,10 @@ class Model:
     @staticmethod
     def read(path: Path) -> "Model":
         """From LIBLINEAR's format."""
-        with path.open() as file:
-            header = {key: values for key, *values in map(str.split, takewhile(lambda line: line != "w\n", file))}
-            weights = np.loadtxt(file, ndmin=2)
-        return Model(weights, [float(label) for label in header["label"][: weights.shape[1]]])
+        with path.open("rb") as file:
+            header = {key: values for key, *values in map(bytes.split, takewhile(lambda line: line != b"w\n", file))}
+            weights = np.concatenate(parse_pieces(partial(np.loadtxt, ndmin=2), path, file.tell()))
+        return Model(weights, [float(label) for label in header.get(b"label", [])[: weights.shape[1]]])
 
 
 @dataclass(frozen=True)

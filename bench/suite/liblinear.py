@@ -22,6 +22,12 @@ def installed(name: str) -> str:
     return path
 
 
+def multicore(settings: Settings) -> str:
+    if settings.multicore is None:
+        raise UnavailableError("no --multicore baseline")
+    return str(settings.multicore)
+
+
 @shared
 def train(settings: Settings, data: DataSet, program: Command, cores: int | None = None) -> judge.Fit:
     """`program` is a tuple: the path, and any options beyond -s 0."""

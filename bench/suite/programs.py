@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from suite import stopwatch
-from suite.cases import FailureError
+from suite.cases import FailureError, OvertimeError
 from suite.settings import Settings
 
 Command = Sequence[str | float | Path]
@@ -67,7 +67,8 @@ def run_once(
         [*launcher, str(tolerated_status), *words], env=environment, capture_output=True, text=True, check=False
     )
     if watched.returncode != 0:
-        raise FailureError(f"{shlex.join(words)}: {watched.stderr.strip()}")
+        error = OvertimeError if watched.stderr.startswith(stopwatch.OVERTIME) else FailureError
+        raise error(f"{shlex.join(words)}: {watched.stderr.strip()}")
     return Run(**json.loads(watched.stdout))
 
 

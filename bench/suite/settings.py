@@ -16,6 +16,7 @@ class Settings:
     scale: float
     timeout: int
     py_pde: Path | None = None  # a Python that has it
+    search_seconds: float | None = None  # that multi-core LIBLINEAR took for -C on this kind of machine
 
     def scaled(self, rows: int) -> int:
         """Never so few that a class could be missing."""

@@ -13,12 +13,14 @@ import subprocess
 import sys
 import time
 
+OVERTIME = "still running"
+
 
 def main() -> None:
     timeout, cores, tolerated_status, *command = sys.argv[1:]
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: int(cores)])
     # subprocess's own timeout polls, which would blur the time. It kills the child on any exception.
-    signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"still running after {timeout} s"))
+    signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"{OVERTIME} after {timeout} s"))
     signal.alarm(int(timeout))
     started = time.perf_counter()
     try:

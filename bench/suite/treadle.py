@@ -55,6 +55,14 @@ def require_gpu(settings: Settings) -> None:
         raise UnavailableError("no usable GPU")
 
 
+def gpu_unless_rehearsing(settings: Settings) -> str:
+    """A run on part of the rows is a rehearsal, which the CPU can stand in for."""
+    if settings.scale < 1 and card(settings) is None:
+        return "cpu"
+    require_gpu(settings)
+    return "gpu"
+
+
 def command(settings: Settings, verb: str, device: str, cores: int | None) -> Command:
     return [settings.build / "treadle", verb, "--json", "--device", device, "--threads", cores or settings.threads]
 
