@@ -79,8 +79,8 @@ static void apply_settings(treadle_context *context, setting device, setting thr
 bool asks_for_help(const char *word) { return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0; }
 
 static _Noreturn void finish_with_help(const command_syntax *syntax) {
-  printf("Usage: treadle %s [OPTIONS]%s%s\n%s%s\nExamples:\n", syntax->name, *syntax->files ? " " : "", syntax->files,
-         syntax->description, common_help);
+  printf("Usage: treadle %s [OPTIONS]%s%s\n%s%s%s\nExamples:\n", syntax->name, *syntax->files ? " " : "", syntax->files,
+         syntax->description, syntax->sequel ? syntax->sequel : "", common_help);
   finish_with(syntax->examples);
 }
 
@@ -114,7 +114,6 @@ static int read_option(const command_syntax *syntax, const option *own, const op
   if (!found) found = find_option(common, name);
   if (!found) found = catch_all(own, name);
   if (!found) fail("unknown option '%s' (see 'treadle %s --help')", name, syntax->name);
-  if (found->refusal) fail("%s is not supported: %s", name, found->refusal);
   if (!found->read) {
     if (attached) fail("%s takes no value", name);
     *(bool *)found->target = true;

@@ -27,9 +27,8 @@ typedef struct {
   const char *name;
   value_reader *read; /* NULL for a flag, which takes no value and sets a bool */
   void *target;
-  bool is_switch;      /* it has a value only after "=", and otherwise is read as "" */
-  bool takes_suffix;   /* as -w does in -w3 */
-  const char *refusal; /* for an option of LIBLINEAR's that Treadle lacks: what to tell the user */
+  bool is_switch;    /* it has a value only after "=", and otherwise is read as "" */
+  bool takes_suffix; /* as -w does in -w3 */
 } option;
 
 enum { MOST_FILES = 3 };
@@ -41,6 +40,7 @@ typedef struct {
   bool takes_formulas;                /* in place of files: any number of words, which may start with one minus */
   const char *threads_alias;          /* another name for --threads; NULL for none */
   const char *description, *examples; /* what --help prints before and after the options of every command */
+  const char *sequel;                 /* of a description that is too long for one string in C; NULL for none */
 } command_syntax;
 
 typedef struct {

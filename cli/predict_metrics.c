@@ -60,8 +60,12 @@ void read_metrics(const char *name, const char *text, void *target) {
   free((void *)parts.words);
 }
 
-static bool predicts_labels(treadle_task task) {
+bool predicts_labels(treadle_task task) {
   return task == TREADLE_TASK_CLASSIFICATION || task == TREADLE_TASK_ONE_CLASS;
+}
+
+bool is_among_liblinear_lines(treadle_metric_kind kind, treadle_task task) {
+  return kind == TREADLE_METRIC_ACCURACY || (kind == TREADLE_METRIC_MSE && task == TREADLE_TASK_REGRESSION);
 }
 
 static double percent_correct(const treadle_predict_report *score) {
@@ -78,7 +82,7 @@ static void print_liblinear_lines(FILE *stream, treadle_task task, const treadle
   }
 }
 
-static void print_measurement(FILE *stream, treadle_metric_kind kind, treadle_measurement measured) {
+void print_measurement(FILE *stream, treadle_metric_kind kind, treadle_measurement measured) {
   static const struct {
     const char *title, *parameter;
   } wording[] = {
@@ -101,8 +105,7 @@ void print_scores(FILE *stream, treadle_task task, const metric_list *chosen, co
   print_liblinear_lines(stream, task, score);
   for (int i = 0; i < chosen->count; i++) {
     treadle_metric_kind kind = chosen->metrics[i].kind;
-    bool printed = kind == TREADLE_METRIC_ACCURACY || (kind == TREADLE_METRIC_MSE && task == TREADLE_TASK_REGRESSION);
-    if (!printed) print_measurement(stream, kind, score->measured[i]);
+    if (!is_among_liblinear_lines(kind, task)) print_measurement(stream, kind, score->measured[i]);
   }
 }
 

@@ -8,6 +8,7 @@
 #include "train_loss.h"
 #include "train_report.h"
 #include "train_request.h"
+#include "train_selection_report.h"
 #include "train_trace.h"
 
 #include <unistd.h>
@@ -16,21 +17,29 @@ static void check_output(const train_request *request, const char *output) {
   require_distinct(request->data_path, output);
   if (request->costs_path) require_distinct(request->costs_path, output);
   if (request->weights_path) require_distinct(request->weights_path, output);
+  if (request->selection.held_out_path) require_distinct(request->selection.held_out_path, output);
   require_writable(output);
 }
 
-static void check_paths(const train_request *request) {
-  check_output(request, request->model_path);
-  if (!request->trace_path) return;
-  check_output(request, request->trace_path);
-  if (request->start_path) require_distinct(request->start_path, request->trace_path);
-  if (outputs_collide(request->trace_path, request->model_path))
-    fail("%s: the trace and the model cannot go to the same place", request->trace_path);
-}
+typedef struct {
+  const char *noun, *path; /* which is NULL if it is not wanted */
+} train_output;
 
-static FILE *choose_report_stream(const train_request *request) {
-  FILE *stream = report_stream(request->model_path, request->line.json);
-  return stream == stdout && request->trace_path ? report_stream(request->trace_path, request->line.json) : stream;
+/* Returns where the report goes: to standard output, unless an output does. */
+static FILE *check_outputs(const train_request *request) {
+  const train_output outputs[] = {
+      {"model", request->model_path}, {"trace", request->trace_path}, {"path", request->selection.path_path}};
+  FILE *stream = stdout;
+  for (const train_output *output = outputs; output < outputs + sizeof outputs / sizeof *outputs; output++) {
+    if (!output->path) continue;
+    if (stream == stdout) stream = report_stream(output->path, request->line.json);
+    check_output(request, output->path);
+    if (request->start_path && output != outputs) require_distinct(request->start_path, output->path);
+    for (const train_output *earlier = outputs; earlier < output; earlier++)
+      if (earlier->path && outputs_collide(output->path, earlier->path))
+        fail("%s: the %s and the %s cannot go to the same place", output->path, output->noun, earlier->noun);
+  }
+  return stream;
 }
 
 /* Without the driver's device file (the second is WSL's) CUDA fails at once, so asking it costs nothing. */
@@ -39,6 +48,8 @@ static bool gpu_driver_is_absent(void) { return access("/dev/nvidiactl", F_OK) !
 /* Finds what mistakes it can before a read that may be long. */
 static void check_request(treadle_context *context, const train_request *request) {
   require_loss(context, treadle_train_check(context, &request->options), &request->options);
+  if (selection_is_wanted(&request->selection))
+    require(context, treadle_validate_check(context, &request->options, &request->selection.options));
   if (request->line.demands_gpu && gpu_driver_is_absent()) require(context, treadle_device_check(context));
 }
 
@@ -48,19 +59,37 @@ static void write_model(treadle_context *context, const train_request *request, 
                                              : treadle_model_write(context, model, request->model_path));
 }
 
-static train_outcome train(treadle_context *context, const train_request *request) {
-  train_outcome outcome = {.fit = TREADLE_TRAIN_REPORT_INIT};
+static void select_model(treadle_context *context, const train_request *request, const treadle_dataset *held_out,
+                         FILE *report, train_outcome *outcome) {
+  const selection_request *selection = &request->selection;
+  treadle_validate_options options = selection->options;
+  options.held_out = held_out;
+  if (options.searches && !request->line.json) print_search_heading(report, selection);
+  require(context, treadle_validate(context, outcome->dataset, &request->options, &options, &outcome->selection,
+                                    selection->refits ? &outcome->model : NULL, &outcome->fit));
+  progress_erase();
+  if (!request->line.json) print_selection(report, selection, &outcome->selection);
+}
+
+static train_outcome train(treadle_context *context, const train_request *request, FILE *report) {
+  train_outcome outcome = {.fit = TREADLE_TRAIN_REPORT_INIT, .selection = TREADLE_VALIDATE_REPORT_INIT};
+  const char *held_out_path = request->selection.held_out_path;
+  treadle_dataset *held_out = NULL;
 
   double started = seconds_now();
   treadle_train_warm_up(context, input_bytes(request->data_path));
+  if (held_out_path) require(context, treadle_dataset_read(context, held_out_path, &held_out));
   require(context, treadle_dataset_read(context, request->data_path, &outcome.dataset));
   require_weight_for_each_row(request, outcome.dataset);
   outcome.read_seconds = seconds_now() - started;
 
-  require(context, treadle_train(context, outcome.dataset, &request->options, &outcome.model, &outcome.fit));
+  if (selection_is_wanted(&request->selection))
+    select_model(context, request, held_out, report, &outcome);
+  else
+    require(context, treadle_train(context, outcome.dataset, &request->options, &outcome.model, &outcome.fit));
 
   double trained = seconds_now();
-  write_model(context, request, outcome.model);
+  if (outcome.model) write_model(context, request, outcome.model);
   double written = seconds_now();
   outcome.write_seconds = written - trained;
   outcome.total_seconds = written - started;
@@ -69,20 +98,26 @@ static train_outcome train(treadle_context *context, const train_request *reques
 
 void run_train(treadle_context *context, char **words) {
   train_request request = read_train_request(context, words);
-  FILE *report = choose_report_stream(&request);
-  check_paths(&request);
+  FILE *report = check_outputs(&request);
   read_train_inputs(context, &request);
   train_trace trace = {0};
   request.options.trace = request.trace_path ? record_iteration : NULL;
   request.options.trace_data = &trace;
+  search_path path = {.stream =
+                          request.selection.options.searches && !request.quiet && !request.line.json ? report : NULL};
+  request.selection.options.on_point = record_point;
+  request.selection.options.point_data = &path;
   check_request(context, &request);
 
   progress_follow(context, request.quiet);
-  train_outcome outcome = train(context, &request);
+  train_outcome outcome = train(context, &request, report);
   if (request.trace_path)
     write_trace(context, &trace, request.trace_path); /* last, so that a failure spares the model */
-  if (request.line.json)
+  if (request.selection.path_path) write_path(context, &path, request.selection.path_path);
+  if (request.line.json && selection_is_wanted(&request.selection))
+    print_selection_json(&request, &outcome);
+  else if (request.line.json)
     print_train_json(&outcome, request.model_path);
-  else if (!request.quiet)
+  else if (!request.quiet && outcome.model)
     print_train_summary(report, &outcome);
 }

@@ -45,6 +45,7 @@ static void check_standard_input(const train_request *request) {
   } inputs[] = {{"--costs", request->costs_path},
                 {"--weights", request->weights_path},
                 {"--start", request->start_path},
+                {"--validate", request->selection.held_out_path},
                 {"the data", request->data_path}};
   const char *reader = NULL;
   for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++) {

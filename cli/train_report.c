@@ -1,6 +1,5 @@
 #include "train_report.h"
 
-#include "json.h"
 #include "train_request.h"
 
 #include <inttypes.h>
@@ -41,27 +40,34 @@ void print_train_summary(FILE *stream, const train_outcome *outcome) {
     fprintf(stream, "method     %s, %" PRId64 " iteration%s\n", train_method_name(fit->method), fit->iterations,
             fit->iterations == 1 ? "" : "s");
   fprintf(stream, "device     %s\n", fit->device);
+  const treadle_validate_report *selection = &outcome->selection;
   fprintf(stream, "time       %.3f s (read %.3f, prepare %.3f, solve %.3f, write %.3f)\n", outcome->total_seconds,
-          outcome->read_seconds, fit->prepare_seconds, fit->solve_seconds, outcome->write_seconds);
+          outcome->read_seconds, selection->prepare_seconds + fit->prepare_seconds,
+          selection->solve_seconds + selection->score_seconds + fit->solve_seconds, outcome->write_seconds);
+}
+
+void write_fit_members(json_writer *json, const train_outcome *outcome, const char *model_path) {
+  const treadle_train_report *fit = &outcome->fit;
+  json_number(json, "objective", fit->objective);
+  json_number(json, "lower_bound", fit->lower_bound);
+  json_number(json, "gap", fit->gap);
+  json_boolean(json, "converged", fit->converged);
+  json_integer(json, "nonzeros", count_nonzeros(outcome->model));
+  if (has_fitted_rho(outcome->model)) json_number(json, "rho", treadle_model_rho(outcome->model));
+  json_text(json, "loss", treadle_loss_name(treadle_model_loss(outcome->model)));
+  json_number(json, "cost", fit->cost);
+  json_text(json, "method", train_method_name(fit->method));
+  json_text(json, "device", fit->device);
+  json_text(json, "model", model_path);
+  json_integer(json, "iterations", fit->iterations);
+  json_integer(json, "products", fit->products);
 }
 
 void print_train_json(const train_outcome *outcome, const char *model_path) {
   const treadle_train_report *fit = &outcome->fit;
   json_writer json = {0};
   json_open_object(&json, NULL);
-  json_number(&json, "objective", fit->objective);
-  json_number(&json, "lower_bound", fit->lower_bound);
-  json_number(&json, "gap", fit->gap);
-  json_boolean(&json, "converged", fit->converged);
-  json_integer(&json, "nonzeros", count_nonzeros(outcome->model));
-  if (has_fitted_rho(outcome->model)) json_number(&json, "rho", treadle_model_rho(outcome->model));
-  json_text(&json, "loss", treadle_loss_name(treadle_model_loss(outcome->model)));
-  json_number(&json, "cost", fit->cost);
-  json_text(&json, "method", train_method_name(fit->method));
-  json_text(&json, "device", fit->device);
-  json_text(&json, "model", model_path);
-  json_integer(&json, "iterations", fit->iterations);
-  json_integer(&json, "products", fit->products);
+  write_fit_members(&json, outcome, model_path);
   json_integer(&json, "rows", treadle_dataset_rows(outcome->dataset));
   json_integer(&json, "columns", treadle_dataset_columns(outcome->dataset));
   json_integer(&json, "entries", treadle_dataset_entries(outcome->dataset));

@@ -63,14 +63,25 @@ static const command_syntax syntax = {
         "  --max-seconds S       stop short after solving for this long\n"
         "  --bundle-memory SIZE  the most that the bundle's planes may take, such as 500M or 2G\n"
         "  --precision P    mixed (default) or double; both give double accuracy\n"
+        "\n",
+    .sequel =
+        "Choosing a model (none is written without --refit):\n"
+        "  -v K             cross-validate, on LIBLINEAR's K folds\n"
+        "  -C               search for the best cost, from -c up, and tube, from -p down (default -s 2 -v 5)\n"
+        "  --stratify       give each fold the same mix of labels\n"
+        "  --validate FILE  score the rows of FILE, in the place of folds\n"
+        "  --metric NAME    compare by one of the metrics in 'treadle predict --help'\n"
+        "  --refit          then train on all the rows, at the best cost, and write MODEL\n"
+        "  --path FILE      write each cost's score, objective and count of non-zero weights as CSV\n"
         "\n"
         "Output and resources:\n"
         "  --format FORMAT  auto (default: LIBLINEAR's, if it has this loss and penalty), or liblinear to force that\n"
         "  --trace FILE     write each iteration's objective, lower bound and time as CSV\n"
-        "  -q               print only warnings, notes and errors\n"
+        "  -q               print only warnings, notes, errors and the results of -v, -C and --validate\n"
         "  -m N             the same as --threads\n",
     .examples = "  treadle train news.train\n"
                 "  treadle train -s 0 -c 4 -B 1 --gap 1e-6 news.train news.model\n"
+                "  treadle train -s 6 -C --metric auc --path path.csv --refit news.train news.model\n"
                 "  treadle train --loss hinge --lambda 1e-5 --trace steps.csv news.train\n"
                 "  treadle train --loss softmax --l1-ratio 0.5 --scale --balanced topics.train\n"
                 "  treadle train --loss quantile:0.9 -B 1 delays.train\n"
@@ -209,8 +220,27 @@ static void take_deferred(treadle_context *context, const deferred_options *type
   note_idle_flags(typed, options);
 }
 
+/* As in LIBLINEAR, a search is with -s 2 by default, and -c and -p say where it begins. */
+static void take_selection(const deferred_options *typed, train_request *request) {
+  treadle_validate_options *options = &request->selection.options;
+  settle_selection(&request->selection);
+  if (!options->searches) return;
+  if (!typed->solver && !typed->loss) request->options.solver = TREADLE_L2R_L2LOSS_SVC;
+  if (typed->cost) options->first_cost = request->options.cost;
+  if (typed->tube) options->widest_tube = request->options.tube;
+}
+
+static const char *choose_model_path(const train_request *request) {
+  const char *named = request->line.files[1];
+  if (!selection_is_wanted(&request->selection) || request->selection.refits)
+    return named ? named : default_model_path(request->data_path);
+  if (request->trace_path) fail("--trace follows the fit of one model: add --refit, or use --path");
+  if (named) print_note("%s is not written: -v, -C and --validate keep a model only with --refit", named);
+  return NULL;
+}
+
 train_request read_train_request(treadle_context *context, char **words) {
-  train_request request = {.options = TREADLE_TRAIN_OPTIONS_INIT};
+  train_request request = {.options = TREADLE_TRAIN_OPTIONS_INIT, .selection.options = TREADLE_VALIDATE_OPTIONS_INIT};
   deferred_options typed = {0};
   class_weights weights = {0};
   const option options[] = {
@@ -240,8 +270,13 @@ train_request read_train_request(treadle_context *context, char **words) {
       {.name = "--format", .read = read_format, .target = &request.forces_liblinear},
       {.name = "--trace", .read = read_text, .target = &request.trace_path},
       {.name = "-q", .target = &request.quiet},
-      {.name = "-v", .refusal = "Treadle has no cross-validation"},
-      {.name = "-C", .refusal = "Treadle has no parameter search"},
+      {.name = "-v", .read = read_text, .target = &request.selection.folds},
+      {.name = "-C", .target = &request.selection.options.searches},
+      {.name = "--stratify", .target = &request.selection.options.stratifies},
+      {.name = "--validate", .read = read_text, .target = &request.selection.held_out_path},
+      {.name = "--metric", .read = read_metrics, .target = &request.selection.metrics},
+      {.name = "--refit", .target = &request.selection.refits},
+      {.name = "--path", .read = read_text, .target = &request.selection.path_path},
       {0},
   };
   request.line = read_command_line(context, &syntax, options, words);
@@ -249,6 +284,7 @@ train_request read_train_request(treadle_context *context, char **words) {
   request.options.class_weights = weights.items;
   request.options.class_weight_count = weights.count;
   request.data_path = request.line.files[0];
-  request.model_path = request.line.files[1] ? request.line.files[1] : default_model_path(request.data_path);
+  take_selection(&typed, &request);
+  request.model_path = choose_model_path(&request);
   return request;
 }

@@ -3,12 +3,14 @@
 #define TREADLE_CLI_TRAIN_REQUEST_H
 
 #include "options.h"
-#include "treadle/train.h"
+#include "train_selection.h"
 
 typedef struct {
   treadle_train_options options;
+  selection_request selection;
   command_line line;
-  const char *data_path, *model_path;
+  const char *data_path;
+  const char *model_path;                                          /* NULL if no model is to be written */
   const char *costs_path, *weights_path, *start_path, *trace_path; /* NULL if not given */
   int64_t weighted_rows;                                           /* in the file of weights, once that is read */
   bool forces_liblinear, quiet;

@@ -14,5 +14,6 @@
 #include "treadle/status.h"
 #include "treadle/table.h"
 #include "treadle/train.h"
+#include "treadle/validate.h"
 
 #endif

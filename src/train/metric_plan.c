@@ -33,6 +33,12 @@ const char *treadle_metric_name(treadle_metric_kind kind) {
   return (size_t)kind < sizeof METRICS / sizeof *METRICS ? METRICS[kind].name : NULL;
 }
 
+bool metric_is_better(treadle_metric_kind kind, double score, double other) {
+  bool is_error = kind == TREADLE_METRIC_MSE || kind == TREADLE_METRIC_MAE || kind == TREADLE_METRIC_LOG_LOSS ||
+                  kind == TREADLE_METRIC_PINBALL || kind == TREADLE_METRIC_DEVIANCE;
+  return isnan(other) ? !isnan(score) : is_error ? score < other : score > other;
+}
+
 int treadle_model_metrics(const treadle_model *model, treadle_metric metrics[TREADLE_MOST_METRICS]) {
   treadle_metric_kind kind;
   switch (model->kind.loss) {

@@ -18,6 +18,9 @@ typedef struct {
 treadle_status metric_plan_make(treadle_context *context, const treadle_model *model, const treadle_metric *metrics,
                                 int count, metric_plan *plan);
 
+/* Whether the first score is strictly better. Any score is better than NaN. */
+bool metric_is_better(treadle_metric_kind kind, double score, double other);
+
 /* Whether each class has a score of its own, so that no one score orders the rows. */
 static inline bool scores_each_class(const treadle_model *model) { return model->labels && model->classes != 2; }
 

@@ -51,8 +51,7 @@ static bool has_gradient_rule(treadle_solver solver) {
   return solver == TREADLE_L2R_LR || solver == TREADLE_L2R_L2LOSS_SVC || solver == TREADLE_L2R_L2LOSS_SVR;
 }
 
-/* LIBLINEAR's default for -e. */
-static double usual_tolerance(treadle_solver solver) {
+double usual_tolerance(treadle_solver solver) {
   if (solver == TREADLE_L2R_L2LOSS_SVR) return 1e-4;
   return has_gradient_rule(solver) || solver_is_l1(solver) || solver == TREADLE_ONECLASS_SVM ? 0.01 : 0.1;
 }

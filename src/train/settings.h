@@ -7,6 +7,9 @@
 /* Gives a problem that has only its data everything but its model and its fits. */
 treadle_status problem_settle(treadle_context *context, const treadle_train_options *given, train_problem *problem);
 
+/* LIBLINEAR's default for -e. */
+double usual_tolerance(treadle_solver solver);
+
 /* `balance` is the share of the rows that are in the smaller class, by which LIBLINEAR scales its gradient rule. */
 column_fit start_fit(const train_problem *problem, loss_target target, double balance);
 

@@ -55,8 +55,8 @@ static treadle_status need_matrix(trainer *t, train_problem *problem, weight_map
   return status;
 }
 
-/* How many fits a method takes at once. A bundle's planes want all the memory for one. */
-static int widest_block(const train_problem *problem) {
+/* A bundle's planes want all the memory for one. */
+int trainer_block_width(const train_problem *problem) {
   return takes_newton_steps(problem->options.method) && !loss_ties_classes(problem->options.loss) ? MOST_WIDTH : 1;
 }
 
@@ -86,14 +86,14 @@ static int next_running(const train_problem *problem, int fit) {
 
 /* Blocks are as wide as memory allows. */
 static treadle_status solve_blocks(trainer *t, train_problem *problem) {
-  int widest = widest_block(problem);
+  int widest = trainer_block_width(problem);
   for (int first = next_running(problem, 0); first < problem->fit_count; first = next_running(problem, first)) {
     int count = (int)least(widest, problem->fit_count - first);
     treadle_status status = solve_block(t, problem, first, count);
     if (t->x && count > 1 && (status == TREADLE_ERROR_MEMORY || status == TREADLE_ERROR_DEVICE_MEMORY))
       widest = count / 2;
     else if (placement_fall_back(&t->place, status))
-      widest = widest_block(problem);
+      widest = trainer_block_width(problem);
     else
       TRY(status);
   }

@@ -19,6 +19,9 @@ typedef struct {
 treadle_status trainer_open(treadle_context *context, const train_problem *problem, double rounds, trainer *t);
 void trainer_release(trainer *t);
 
+/* How many fits the problem's method takes at once. */
+int trainer_block_width(const train_problem *problem);
+
 /* Works until none of the problem's fits is running, and leaves their weights in its model. */
 treadle_status trainer_solve(trainer *t, train_problem *problem);
 

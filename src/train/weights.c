@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-enum { WEIGHT_GRAIN = 1 << 15 }; /* weights that pay for waking a thread */
-
 /* Copies between the model and a host image of the block of weights. */
 static void exchange(const weight_map *map, int first, int width, int64_t stride, double *image, bool into_model) {
   const treadle_model *model = map->model;

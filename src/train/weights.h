@@ -5,6 +5,8 @@
 #include "backend/backend.h"
 #include "data/model.h"
 
+enum { WEIGHT_GRAIN = 1 << 15 }; /* weights that pay for waking a thread */
+
 typedef struct {
   treadle_model *model;
   matrix *x;

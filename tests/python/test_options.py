@@ -78,7 +78,6 @@ def test_wrong_words(treadle, arguments, cause):
         ("--device tpu", "--device.*tpu"),
         ("--threads -1", "--threads"),
         ("--threads many", "--threads"),
-        *[(option, f"{option[:2]} is not supported") for option in ("-v 5", "-C")],
     ],
 )
 def test_bad_options_are_refused_before_the_data_are_opened(treadle, options, cause):

@@ -1,0 +1,135 @@
+#include "train/select/grid.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/threads.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+#define LAST_COST 0x1p10
+#define LAST_REGRESSION_COST 0x1p20
+#define REGRESSION_SHARE                                                                                               \
+  (0.1 * 0.1 / 8) /* Hsia and Lin's: at the first cost the loss has fallen by a tenth at most                          \
+                   */
+
+/* The greatest squared norm of a row, with its bias. */
+static double longest_row(const treadle_context *context, const train_problem *problem) {
+  const treadle_dataset *data = problem->data;
+  double longest = 0, bias = fmax(0, problem->options.bias);
+#pragma omp parallel for num_threads(threads_for(context->threads, data->block_count, 1)) reduction(max : longest)
+  for (int64_t b = 0; b < data->block_count; b++) {
+    const row_block *block = &data->blocks[b];
+    for (int64_t row = 0; row < block->rows; row++) {
+      double squares = 0;
+      for (int64_t entry = block->start[row]; entry < block->start[row + 1]; entry++)
+        squares += block->value ? block->value[entry] * block->value[entry] : 1;
+      longest = fmax(longest, squares);
+    }
+  }
+  return longest + bias * bias;
+}
+
+/* Under an L2 penalty: a cost below which the weights only shrink in proportion (Chu, Ho, Tsai, Lin and Lin). */
+static double cost_of_small_scores(const train_problem *problem, double parameter, double longest) {
+  treadle_loss loss = problem->options.loss;
+  double rows = (double)problem->data->rows, magnitude = 0, loss_at_zero = 0;
+  if (problem->options.task != TREADLE_TASK_REGRESSION)
+    return 1 / ((loss == TREADLE_LOSS_LOGISTIC ? 1 : 2) * rows * longest);
+  for (int64_t i = 0; i < problem->data->rows; i++) {
+    magnitude += fabs(problem->labels[i]);
+    loss_at_zero += squared_ramp(fabs(problem->labels[i]) - parameter).value;
+  }
+  if (loss == TREADLE_LOSS_SQUARED || loss == TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE)
+    return loss_at_zero > 0 ? REGRESSION_SHARE * loss_at_zero / (magnitude * magnitude * longest) : INFINITY;
+  double mean = magnitude > 0 ? magnitude / rows : 1; /* Poisson slopes grow with the labels, and its scores hardly */
+  return (loss == TREADLE_LOSS_POISSON ? 1 / fmax(1, mean)
+          : problem->own               ? fmin(1, mean)
+                                       : mean) /
+         (2 * rows * longest);
+}
+
+/* At a cost of 1 and scores of 0. For the user's loss and those that tie the classes, it is only of the right size. */
+static double slope_at_zero(const train_problem *problem, const loss_target *target, double label, double parameter) {
+  treadle_loss loss = problem->options.loss;
+  double y = target_y(*target, label), classes = problem->classes.count;
+  if (loss_ties_classes(loss)) return (y > 0 ? 1 - classes : 1) / classes;
+  return target_cost(*target, label) * (problem->own ? -y : loss_at(loss, 0, y, parameter, (kink_rule){0}).slope);
+}
+
+/* The largest magnitude in the loss's gradient for one column of the model. `gradient` is room for the work. */
+static double steepest_weight(const train_problem *problem, int column, double parameter, double *gradient) {
+  const treadle_dataset *data = problem->data;
+  const double *row_weights = problem->options.row_weights;
+  loss_target target = problem_pose_fit(problem, &problem->classes, column, 1).target;
+  double slopes = 0;
+  for (int64_t j = 0; j < data->columns; j++) gradient[j] = 0;
+  for (const row_block *block = data->blocks; block < data->blocks + data->block_count; block++) {
+    for (int64_t row = 0; row < block->rows; row++) {
+      double slope = slope_at_zero(problem, &target, block->label[row], parameter);
+      if (row_weights) slope *= row_weights[block->first_row + row];
+      slopes += slope;
+      for (int64_t entry = block->start[row]; entry < block->start[row + 1]; entry++)
+        gradient[block->column[entry]] += slope * (block->value ? block->value[entry] : 1);
+    }
+  }
+  double steepest = problem->penalty.frees_bias ? 0 : fabs(slopes) * fmax(0, problem->options.bias);
+  for (int64_t j = 0; j < data->columns; j++) steepest = fmax(steepest, fabs(gradient[j]));
+  return steepest;
+}
+
+/* Under an L1 penalty: the cost at which the first weight leaves 0. */
+static treadle_status cost_of_first_weight(treadle_context *context, const train_problem *problem, double parameter,
+                                           double *cost) {
+  int64_t features = problem->data->columns;
+  int columns = problem->model->columns, threads = threads_for(context->threads, columns, 1);
+  double *gradients = allocate(threads * features, sizeof *gradients), steepest = 0;
+  if (!gradients) return OUT_OF_MEMORY(context);
+#pragma omp parallel for num_threads(threads) reduction(max : steepest)
+  for (int part = 0; part < threads; part++)
+    for (int column = part; column < columns; column += threads)
+      steepest = fmax(steepest, steepest_weight(problem, column, parameter, gradients + part * features));
+  free(gradients);
+  *cost = problem->penalty.l1 / steepest;
+  return TREADLE_OK;
+}
+
+/* Fills in the costs of a run that has its parameter. */
+static treadle_status lay_costs(treadle_context *context, const train_problem *problem, double first_cost,
+                                double longest, cost_run *run) {
+  double last = problem->options.task == TREADLE_TASK_REGRESSION ? LAST_REGRESSION_COST : LAST_COST;
+  if (first_cost == 0) {
+    double bound = 0;
+    if (problem->penalty.l1 > 0) TRY(cost_of_first_weight(context, problem, run->parameter, &bound));
+    bound = fmax(bound, problem->penalty.l2 * cost_of_small_scores(problem, run->parameter, longest));
+    first_cost = exp2(logb(fmax(bound, DBL_MIN)));
+  }
+  run->first_cost = fmin(first_cost, last);
+  while (ldexp(run->first_cost, run->count) <= last) run->count++;
+  return TREADLE_OK;
+}
+
+/* From the widest down to 0, in twentieths of the largest label. */
+static void lay_tubes(const train_problem *problem, double widest, search_grid *grid) {
+  double largest = fabs(problem->data->survey.largest_label.value);
+  grid->runs = largest == 0 ? 1 : MOST_TUBES;
+  if (widest > 0) grid->runs = (int)fmin(grid->runs, floor(widest / (largest / MOST_TUBES)) + 1);
+  for (int i = 0; i < grid->runs; i++) grid->run[i].parameter = (grid->runs - 1 - i) * largest / MOST_TUBES;
+}
+
+treadle_status search_grid_make(treadle_context *context, const train_problem *problem,
+                                const treadle_validate_options *options, bool tube_is_fixed, search_grid *grid) {
+  *grid = (search_grid){.run = {{problem->options.loss_parameter, problem->options.cost}}, .runs = 1};
+  if (!options->searches) {
+    grid->points = grid->run[0].count = 1;
+    return TREADLE_OK;
+  }
+  grid->searches_tube = loss_numbered(problem->options.loss)->range == PARAMETER_TUBE && !tube_is_fixed;
+  if (grid->searches_tube) lay_tubes(problem, options->widest_tube, grid);
+  double longest = options->first_cost == 0 ? longest_row(context, problem) : 0;
+  for (cost_run *run = grid->run; run < grid->run + grid->runs; run++) {
+    TRY(lay_costs(context, problem, options->first_cost, longest, run));
+    grid->points += run->count;
+  }
+  return TREADLE_OK;
+}
