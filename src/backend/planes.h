@@ -52,8 +52,9 @@ typedef struct {
   int64_t length;      /* of a slope: a multiple of VECTOR_PITCH */
   const sweep_sums *tangent;
   const double *weight;
-  /* The place of a free bias, or -1. Its penalty is centred on where it stands, and is left out of the summary. */
+  /* The place of a free bias, or -1. Its penalty is centred `push` beyond where it stands, and is not in the summary. */
   int64_t bias;
+  double push;
   vectors step;
   double tolerance; /* of the inner problem's own duality gap */
 } plane_job;
@@ -89,7 +90,7 @@ PORTABLE void plane_merge_element(const plane_book *book, int64_t i) {
 
 /* `mixed` is the element of the slopes, weighted by their shares. */
 PORTABLE sweep_sums plane_step_element(const plane_job *task, number_type type, int64_t i, double mixed) {
-  double weight = i == task->bias ? 0 : task->weight[i], step = put(task->step, i, type, -mixed - weight);
+  double weight = i == task->bias ? -task->push : task->weight[i], step = put(task->step, i, type, -mixed - weight);
   if (i != task->bias) return terms(mixed * mixed, weight * step, step * step);
   task->book->summary.free_slope = mixed;
   return terms(0, 0, 0);

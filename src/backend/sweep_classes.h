@@ -26,7 +26,7 @@ PORTABLE class_row class_row_at(sweep_kind kind, number_type type, const sweep_c
   return r;
 }
 
-PORTABLE bool class_is_softmax(class_row r) { return r.kind != SWEEP_CLASS_TANGENT && r.softness == 0; }
+PORTABLE bool class_is_softmax(class_row r) { return r.column->classes.is_softmax; }
 PORTABLE int64_t class_cell(class_row r, int m) { return r.row + m * r.column->vector.score.stride; }
 
 PORTABLE double class_margin(class_row r, int m) {
@@ -54,15 +54,6 @@ PORTABLE int class_highest_bidder(class_row r) {
     if (bid > highest) highest = bid, rival = m;
   }
   return rival;
-}
-
-/* The sums of sweep_tangent(). */
-PORTABLE sweep_sums sweep_class_tangent(class_row r) {
-  const sweep_vectors *v = &r.column->vector;
-  int rival = class_highest_bidder(r);
-  for (int m = 0; m < r.count; m++) exact(v->slope)[class_cell(r, m)] = r.cost * ((m == rival) - (m == r.own));
-  double change = get(v->change, class_cell(r, rival), r.type) - get(v->change, class_cell(r, r.own), r.type);
-  return terms(r.cost * (class_bid(r, rival) - class_bid(r, r.own)), r.cost * change, r.cost * class_margin(r, rival));
 }
 
 /* A class's share is a function of its bid less the highest, less the level, times the scale. */
@@ -100,6 +91,31 @@ PORTABLE loss_point class_part(class_row r, class_mixture mix, int m) {
 
 PORTABLE double softmax_value(class_row r, class_mixture mix) {
   return class_is_softmax(r) ? mix.highest - class_bid(r, r.own) - log(mix.scale) : 0;
+}
+
+PORTABLE sweep_sums class_hinge_tangent(class_row r) {
+  const sweep_vectors *v = &r.column->vector;
+  int rival = class_highest_bidder(r);
+  for (int m = 0; m < r.count; m++) exact(v->slope)[class_cell(r, m)] = r.cost * ((m == rival) - (m == r.own));
+  double change = get(v->change, class_cell(r, rival), r.type) - get(v->change, class_cell(r, r.own), r.type);
+  return terms(r.cost * (class_bid(r, rival) - class_bid(r, r.own)), r.cost * change, r.cost * class_margin(r, rival));
+}
+
+PORTABLE sweep_sums softmax_tangent(class_row r) {
+  const sweep_vectors *v = &r.column->vector;
+  class_mixture mix = class_mix(r);
+  double value = r.cost * softmax_value(r, mix), height = value, along = 0;
+  for (int m = 0; m < r.count; m++) {
+    double slope = exact(v->slope)[class_cell(r, m)] = r.cost * class_part(r, mix, m).slope;
+    along += slope * get(v->change, class_cell(r, m), r.type);
+    height = height_at_zero(height, slope, class_bid(r, m));
+  }
+  return terms(value, along, height);
+}
+
+/* The sums of sweep_tangent(). */
+PORTABLE sweep_sums sweep_class_tangent(class_row r) {
+  return class_is_softmax(r) ? softmax_tangent(r) : class_hinge_tangent(r);
 }
 
 /* The sums of sweep_loss() or sweep_soft_loss(). */

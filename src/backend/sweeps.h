@@ -53,6 +53,7 @@ typedef struct {
 /* For a loss that ties the classes, under which a row's label is the number of its class. In the back end's memory. */
 typedef struct {
   int count;
+  bool is_softmax;
   const double *cost;   /* of each class's rows */
   const double *margin; /* by which each class (a row) must beat each (a column); NULL if that is 1 for all others */
 } class_table;

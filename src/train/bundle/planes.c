@@ -8,6 +8,7 @@
 
 #define USUAL_CAP_BYTES 8e9
 #define USUAL_MEMORY_SHARE 0.5 /* of what the host has free */
+#define PUSH_GROWTH 2.0
 
 enum {
   FEWEST_PLANES = 2, /* a new one, and all the others merged */
@@ -76,5 +77,11 @@ treadle_status planes_add(plane_set *planes, const sweep_sums *tangent, vectors 
   if (job->count == job->capacity && job->capacity < planes->most) TRY(grow(planes));
   job->tangent = tangent, job->weight = weight.data, job->step = step, job->tolerance = tolerance;
   TRY(owner->table->add_plane(owner, job));
-  return owner->table->download(owner, &planes->summary, &job->book->summary, sizeof planes->summary);
+  double last_slope = planes->summary.free_slope;
+  TRY(owner->table->download(owner, &planes->summary, &job->book->summary, sizeof planes->summary));
+  /* While the model keeps drawing a free bias the same way, its penalty is centred ever further ahead. Otherwise it
+   * would creep up to its best value, and never be bounded from the other side. */
+  double slope = planes->summary.free_slope;
+  job->push = slope * last_slope > 0 ? PUSH_GROWTH * job->push - slope : 0;
+  return TREADLE_OK;
 }

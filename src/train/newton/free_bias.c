@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "train/newton/steps.h"
 
-enum { MOST_LIFTS = 200 };
+enum { MOST_LIFTS = 200, PATIENT_LIFTS = 6 }; /* after those few, a root that is still not bracketed is far off */
 
 #define SLOPE_ROUNDING 1e-13 /* of the slopes' sizes */
 #define LIFT_GROWTH 4.0      /* from one trial to the next, until the root is bracketed */
@@ -14,7 +14,7 @@ typedef struct {
 
 typedef enum { LIFT_GOES_ON, LIFT_FOUND, LIFT_LOST } lift_verdict;
 
-static lift_verdict lift_advance(lift_search *s, sweep_sums sums, double tilt) {
+static lift_verdict lift_advance(lift_search *s, sweep_sums sums, double tilt, int trial) {
   double size = sums.first + tilt, slope = sums.second + tilt, curvature = sums.third;
   if (isfinite(size) && fabs(slope) <= SLOPE_ROUNDING * size) return LIFT_FOUND;
   bool is_above = isfinite(size) ? slope > 0 : s->lift > 0;
@@ -22,6 +22,7 @@ static lift_verdict lift_advance(lift_search *s, sweep_sums sums, double tilt) {
   *(is_above ? &s->above : &s->below) = s->lift;
 
   double reach = LIFT_GROWTH * fabs(s->lift) + 1, next = s->lift - fmax(-reach, fmin(slope / curvature, reach));
+  if (!is_bracketed && trial >= PATIENT_LIFTS) next = s->lift - copysign(reach, slope);
   if (!is_bracketed && next == s->lift) return isfinite(size) ? LIFT_FOUND : LIFT_LOST;
   if (is_bracketed && !(next > s->below && next < s->above)) next = (s->below + s->above) / 2;
   if (!(next > s->below && next < s->above)) return isfinite(size) ? LIFT_FOUND : LIFT_LOST;
@@ -35,7 +36,7 @@ static treadle_status run_at_lifts(const objective *f, sweep job, const lift_sea
   return objective_run(f, &job);
 }
 
-static treadle_status try_lifts(objective *f, lift_search *searches, column_set *searching, column_set *found) {
+static treadle_status try_lifts(objective *f, int trial, lift_search *searches, column_set *searching, column_set *found) {
   sweep job = objective_sweep(f, SWEEP_ALONG_LINE, searching, SUMS_OTHER);
   job.lifts = true, job.vector.trial_score = job.vector.slope = job.vector.score;
   sweep_sums sums[MOST_WIDTH];
@@ -44,7 +45,7 @@ static treadle_status try_lifts(objective *f, lift_search *searches, column_set 
   *searching = (column_set){0};
   for (int k = 0; k < job.columns.count; k++) {
     int c = job.columns.member[k];
-    lift_verdict verdict = lift_advance(&searches[c], sums[c], job.setting[c].tilt);
+    lift_verdict verdict = lift_advance(&searches[c], sums[c], job.setting[c].tilt, trial);
     if (verdict != LIFT_LOST) column_set_add(verdict == LIFT_FOUND ? found : searching, c);
   }
   return TREADLE_OK;
@@ -56,7 +57,7 @@ treadle_status settle_bias(objective *f, const column_set *columns, bool settled
   column_set searching = *columns, found = {0};
   for (int c = 0; c < f->width; c++) searches[c] = (lift_search){0, -INFINITY, INFINITY}, settled[c] = false;
   for (int trial = 0; trial < MOST_LIFTS && searching.count > 0; trial++)
-    TRY(try_lifts(f, searches, &searching, &found));
+    TRY(try_lifts(f, trial, searches, &searching, &found));
   for (int k = 0; k < found.count; k++) settled[found.member[k]] = true;
   TRY(run_at_lifts(f, objective_sweep(f, SWEEP_LIFT_SCORES, &found, SUMS_NONE), searches, 1));
   return run_at_lifts(f, objective_sweep(f, SWEEP_LIFT_BIAS, &found, SUMS_NONE), searches,
