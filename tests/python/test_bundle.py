@@ -8,7 +8,7 @@ from loss_fitting import Task, fit_task
 from real_samples import counts, progress, tumours, wines
 from reference import Data
 from samples import sample
-from scipy import optimize
+from scipy import optimize, sparse
 
 VARIANTS = ["bundle", "plain-bundle"]
 HINGE = Task(tumours(), "hinge")
@@ -107,3 +107,33 @@ def test_two_runs_write_the_same_bytes(treadle, device, loss, labels):
     reports = [treadle.json("train", *options, "data", name) for name in ("a", "b")]
     assert Path("a").read_bytes() == Path("b").read_bytes()
     assert len({(report["objective"], report["lower_bound"], report["iterations"]) for report in reports}) == 1
+
+
+@pytest.mark.parametrize("method", ["lagrangian", *VARIANTS])
+@pytest.mark.parametrize("cost", [1, 1000])
+def test_a_column_of_clock_times_cannot_lift_the_bound(treadle, method, cost):
+    """Its first planes touch at scores so large that the labels are lost in their rounding."""
+    data = progress()
+    data.write("plain")
+    times = 1.7e9 + 3600 * np.arange(len(data.y))
+    Data(sparse.hstack([data.x, times[:, np.newaxis]], format="csr"), data.y).write("timed")
+    options = ("--loss", "absolute", "-c", cost, "--max-iterations", 300)
+    attainable = treadle.json("train", *options, "plain")["objective"]
+    report = treadle.json("train", *options, "--solver", method, "timed")
+    assert report["lower_bound"] <= attainable
+    assert not report["converged"] or report["objective"] <= 1.001 * attainable
+
+
+@pytest.mark.parametrize("loss", ["(1+y*f)^1.5 - 3*y*f", "(1+y*f)*log(1+y*f) - 3*y*f"])
+def test_a_fit_that_ends_at_the_edge_of_the_domain_stays_inside(treadle, loss):
+    sample(labels=(1, -1), rows=200).write("data")
+    report = treadle.json("train", "--loss", loss, "data")
+    assert report["lower_bound"] <= report["objective"] <= 200
+
+
+def test_newton_finds_out_a_dent_that_the_trial_missed(treadle):
+    data = progress()
+    data.y[57] = 123.456
+    data.write("data")
+    loss = "if(y == 123.456, -1e6*f^2, (f-y)^2)"
+    assert "not convex" in treadle("train", "--loss", loss, "data", status=1).stderr

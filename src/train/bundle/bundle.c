@@ -25,6 +25,7 @@ typedef struct {
   bias_lines lines;
   double lower_bound;
   double size;        /* the greatest magnitude that the objective has had at a best point */
+  double last_gain;
   double last_length; /* of a step that gained: the guess for the next */
 } bundle_fit;
 
@@ -72,6 +73,7 @@ static treadle_status take_step(bundle_fit *b) {
   } else {
     TRY(cut_at_minimiser(&b->cut, &line, b->size));
   }
+  b->last_gain = fit->objective - line.best.objective;
   if (line.best.length == 0) return TREADLE_OK;
   b->last_length = line.best.length;
   fit->objective = line.best.objective;
@@ -116,8 +118,8 @@ static treadle_status review(bundle_fit *b, bool *in_doubt) {
 
 static void record(bundle_fit *b) {
   column_fit *fit = b->fit;
-  fit->idle_steps =
-      isinf(fit->excess) || fit->excess < fit->least_excess * (1 - LEAST_NARROWING) ? 0 : fit->idle_steps + 1;
+  bool gained = isinf(fit->excess) ? b->last_gain > LEAST_NARROWING * b->size : fit->excess < fit->least_excess * (1 - LEAST_NARROWING);
+  fit->idle_steps = gained ? 0 : fit->idle_steps + 1;
   fit->least_excess = fmin(fit->least_excess, fit->excess);
   problem_trace(b->problem, fit, b->planes.summary.count);
 }

@@ -55,7 +55,8 @@ void certify_column(objective *f, int column, bool bias_is_settled) {
   /* A plain Newton fit keeps its own excess, which the gradient rule reads. */
   if (objective_is_softened(f) || f->problem->penalty.l2 == 0)
     fit->excess = fmin(fit->excess, fmax(0, fit->objective - own->lower_bound));
-  fit->subgradient = own->now.softening_gap <= fit_goal(fit) / 2 ? own->now.violation : INFINITY;
+  /* Along a flat valley the subgradient is small long before the end, but the steps still gain. */
+  fit->subgradient = fmax(own->now.softening_gap, own->last_gain) <= fit_goal(fit) / 2 ? own->now.violation : INFINITY;
 }
 
 /* Only an excess that is quadratic in the gradient can be foreseen from the residual. */

@@ -23,6 +23,7 @@ typedef struct {
   double first_slope, penalty_curvature, penalty_slope; /* along the step */
   bool stays_in_orthant;                                /* and so may not go beyond the whole step */
   double short_of, beyond;                              /* lengths on each side of the minimum */
+  double gain; /* at the last length that was lower */
   double length;                                        /* to try next; in the end, to take */
 } line;
 
@@ -32,6 +33,7 @@ static bool line_accepts(line *l, const evaluation *start, sweep_sums loss) {
   double rise = loss.first - start->soft_loss + t * (l->penalty_slope + t * l->penalty_curvature / 2);
   double slope = l->first_slope + t * l->penalty_curvature + loss.second, curvature = l->penalty_curvature + loss.third;
   bool lower = rise <= ROUNDING * fabs(objective_merit(start));
+  if (lower) l->gain = -rise;
   if (lower && fabs(slope) <= -FLAT_ENOUGH * l->first_slope) return true;
   if (l->stays_in_orthant && t == 1 && lower && (slope < 0 || rise <= ENOUGH_GAIN * l->first_slope)) return true;
 
@@ -59,7 +61,7 @@ static treadle_status open_lines(objective *f, const column_set *columns, line *
   TRY(objective_read(f, SUMS_OTHER, dots));
   for (int k = 0; k < columns->count; k++) {
     int c = columns->member[k];
-    lines[c] = (line){dots[c].first, dots[c].second, dots[c].third, f->problem->penalty.l1 > 0, 0, INFINITY, 1};
+    lines[c] = (line){dots[c].first, dots[c].second, dots[c].third, f->problem->penalty.l1 > 0, 0, INFINITY, 0, 1};
     if (dots[c].first < 0 && isfinite(dots[c].second)) column_set_add(downhill, c);
   }
   return objective_multiply(f, PRODUCT_PLAIN, downhill, v->trial_weight, v->trial_score);
@@ -86,9 +88,13 @@ treadle_status line_search(objective *f, const column_set *columns) {
     l->length = l->short_of;
     if (l->length > 0) column_set_add(&moving, searching.member[k]);
   }
-  for (int k = 0; k < columns->count; k++) f->column[columns->member[k]].caution *= WARIER;
+  for (int k = 0; k < columns->count; k++) {
+    f->column[columns->member[k]].caution *= WARIER;
+    f->column[columns->member[k]].last_gain = 0;
+  }
   for (int k = 0; k < moving.count; k++) {
     int c = moving.member[k];
+    f->column[c].last_gain = lines[c].gain;
     f->fit[c].scores_blended = lines[c].length != 1;
     if (lines[c].length == 1) f->column[c].caution *= BOLDER / WARIER;
   }

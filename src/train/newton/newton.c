@@ -55,15 +55,12 @@ static treadle_status take_stock(objective *f, column_set columns) {
 
 /* Evaluates the columns that have just stepped. `idle` tells if any that goes on gained nothing. */
 static treadle_status review_step(objective *f, const column_set *columns, bool *idle) {
-  double before[MOST_WIDTH] = {0};
-  for (int k = 0; k < columns->count; k++) before[k] = objective_merit(&f->column[columns->member[k]].now);
   TRY(evaluate(f, columns));
   for (int k = 0; k < columns->count; k++) {
     int c = columns->member[k];
     const newton_column *own = &f->column[c];
     column_fit *fit = &f->fit[c];
-    bool gained = objective_merit(&own->now) < before[k] - LEAST_FALL * fabs(before[k]) ||
-                  own->now.squares < LEAST_GRADIENT_FALL * own->least_squares;
+    bool gained = own->last_gain > LEAST_FALL * fabs(fit->objective) || own->now.squares < LEAST_GRADIENT_FALL * own->least_squares;
     fit->idle_steps = gained ? 0 : fit->idle_steps + 1;
     fit->iterations++;
     judge(f, c);
@@ -135,16 +132,30 @@ static treadle_status iterate(objective *f, const column_set *running) {
   return take_stock(f, running_columns(f));
 }
 
+/* Takes the model's weights, except for the `fresh` columns that were better off at 0, where they now stand. */
+static treadle_status take_warm_start(objective *f, const weight_map *map, int first, const column_set *fresh) {
+  column_set all = column_set_first(f->width), running = running_columns(f), worse = {0};
+  double at_zero[MOST_WIDTH];
+  for (int c = 0; c < f->width; c++) at_zero[c] = f->fit[c].objective;
+  TRY(weights_load(map, first * f->sweeps.span, f->width * f->sweeps.span, objective_vectors(f)->weight));
+  TRY(objective_score(f, &all));
+  TRY(evaluate(f, &running));
+  for (int k = 0; k < fresh->count; k++)
+    if (!(f->fit[fresh->member[k]].objective <= at_zero[fresh->member[k]])) column_set_add(&worse, fresh->member[k]);
+  TRY(objective_apply(f, SWEEP_SHRINK, &worse, 0, SUMS_NONE));
+  TRY(objective_score(f, &worse));
+  return evaluate(f, &worse);
+}
+
 /* The rules for stopping refer to the excess at weights of zero, wherever a fit begins. */
 static treadle_status begin(objective *f, const weight_map *map, int first) {
-  column_set running = running_columns(f), fresh = {0}, all = column_set_first(f->width);
+  column_set running = running_columns(f), fresh = {0};
   bool is_warm = running.count < f->width;
   for (int c = 0; c < f->width; c++) {
-    f->column[c].least_squares = INFINITY;
-    f->column[c].caution = f->problem->penalty.l1 > 0 ? FIRST_CAUTION : 0;
-    is_warm |= f->fit[c].is_warm;
-    if (f->fit[c].state == FIT_RUNNING && (f->fit[c].first_excess == 0 || !f->fit[c].is_warm))
-      column_set_add(&fresh, c);
+    const column_fit *fit = &f->fit[c];
+    f->column[c] = (newton_column){.least_squares = INFINITY, .caution = f->problem->penalty.l1 > 0 ? FIRST_CAUTION : 0};
+    is_warm |= fit->is_warm;
+    if (fit->state == FIT_RUNNING && (fit->first_excess == 0 || !fit->is_warm)) column_set_add(&fresh, c);
   }
   multipliers_start(f);
   TRY(certificates_start(f));
@@ -153,11 +164,7 @@ static treadle_status begin(objective *f, const weight_map *map, int first) {
     column_fit *fit = &f->fit[fresh.member[k]];
     fit->first_excess = fit->least_excess = fit->excess;
   }
-  if (is_warm) {
-    TRY(weights_load(map, first * f->sweeps.span, f->width * f->sweeps.span, objective_vectors(f)->weight));
-    TRY(objective_score(f, &all));
-    TRY(evaluate(f, &running));
-  }
+  if (is_warm) TRY(take_warm_start(f, map, first, &fresh));
   for (int k = 0; k < running.count; k++) judge(f, running.member[k]);
   trace(f, &running);
   return TREADLE_OK;

@@ -26,7 +26,7 @@ typedef struct {
   double lower_bound;                 /* the best so far */
   double least_loss, slightest_class; /* see totals.h */
   double caution;                     /* under an L1 penalty, the damping for each unit of the subgradient */
-  double last_softening_gap;
+  double last_softening_gap, last_gain;
   int prunings;
 } newton_column;
 
