@@ -19,7 +19,8 @@ TEAM_FUNCTION double planes_enter(const plane_job *job, const inner_problem *p, 
     }
     gram_row(p, fresh)[j] = gram_row(p, j)[fresh] = with_fresh;
     p->space->is_member[j] = book->share[j] > 0;
-    p->space->height[j] = book->height[j] + (job->bias < 0 ? 0 : book->slope[j][job->bias] * (job->weight[job->bias] + job->push));
+    p->space->height[j] =
+        book->height[j] + (job->bias < 0 ? 0 : book->slope[j][job->bias] * (job->weight[job->bias] + job->push));
     double height = book->height[j], rounding = PLANE_ROUNDING * (fabs(height) + fabs(with_weights));
     highest = nominate(highest, rounding - height - with_weights, j);
   }

@@ -52,7 +52,8 @@ typedef struct {
   int64_t length;      /* of a slope: a multiple of VECTOR_PITCH */
   const sweep_sums *tangent;
   const double *weight;
-  /* The place of a free bias, or -1. Its penalty is centred `push` beyond where it stands, and is not in the summary. */
+  /* The place of a free bias, or -1. Its penalty is centred `push` beyond where it stands, and is not in the summary.
+   */
   int64_t bias;
   double push;
   vectors step;

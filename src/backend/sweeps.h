@@ -134,8 +134,8 @@ PORTABLE sweep_sums sums_add(sweep_sums a, sweep_sums b) {
   return terms(a.first + b.first, a.second + b.second, a.third + b.third);
 }
 
-/* Exactly `to` at a factor of 1, so that a full step leaves the scores equal to a fresh product. It goes from the nearer
- * end, so that a tiny share of a huge step is not lost in rounding. */
+/* Exactly `to` at a factor of 1, so that a full step leaves the scores equal to a fresh product. It goes from the
+ * nearer end, so that a tiny share of a huge step is not lost in rounding. */
 PORTABLE double toward(double from, double to, double factor) {
   double is_far = factor > 0.5;
   return (1 - is_far) * from + is_far * to + (factor - is_far) * (to - from);

@@ -33,7 +33,8 @@ static treadle_status upload_rows(const train_problem *problem, sweeper *s) {
   if (problem->folds) v->fold = fold;
   if (problem->folds) TRY(upload_folds(problem, s));
   if (!loss_ties_classes(problem->options.loss)) return TREADLE_OK;
-  s->pattern.classes = (class_table){s->span, problem->options.loss == TREADLE_LOSS_SOFTMAX, cost.data, margins ? margin.data : NULL};
+  s->pattern.classes =
+      (class_table){s->span, problem->options.loss == TREADLE_LOSS_SOFTMAX, cost.data, margins ? margin.data : NULL};
   if (margins) TRY(vectors_upload(owner, margin, 0, margins, cells));
   return vectors_upload(owner, cost, 0, problem->class_costs, s->span);
 }

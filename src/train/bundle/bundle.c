@@ -24,7 +24,7 @@ typedef struct {
   cutter cut;
   bias_lines lines;
   double lower_bound;
-  double size;        /* the greatest magnitude that the objective has had at a best point */
+  double size; /* the greatest magnitude that the objective has had at a best point */
   double last_gain;
   double last_length; /* of a step that gained: the guess for the next */
 } bundle_fit;
@@ -118,7 +118,8 @@ static treadle_status review(bundle_fit *b, bool *in_doubt) {
 
 static void record(bundle_fit *b) {
   column_fit *fit = b->fit;
-  bool gained = isinf(fit->excess) ? b->last_gain > LEAST_NARROWING * b->size : fit->excess < fit->least_excess * (1 - LEAST_NARROWING);
+  bool gained = isinf(fit->excess) ? b->last_gain > LEAST_NARROWING * b->size
+                                   : fit->excess < fit->least_excess * (1 - LEAST_NARROWING);
   fit->idle_steps = gained ? 0 : fit->idle_steps + 1;
   fit->least_excess = fmin(fit->least_excess, fit->excess);
   problem_trace(b->problem, fit, b->planes.summary.count);

@@ -36,7 +36,8 @@ static treadle_status run_at_lifts(const objective *f, sweep job, const lift_sea
   return objective_run(f, &job);
 }
 
-static treadle_status try_lifts(objective *f, int trial, lift_search *searches, column_set *searching, column_set *found) {
+static treadle_status try_lifts(objective *f, int trial, lift_search *searches, column_set *searching,
+                                column_set *found) {
   sweep job = objective_sweep(f, SWEEP_ALONG_LINE, searching, SUMS_OTHER);
   job.lifts = true, job.vector.trial_score = job.vector.slope = job.vector.score;
   sweep_sums sums[MOST_WIDTH];

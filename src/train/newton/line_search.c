@@ -23,7 +23,7 @@ typedef struct {
   double first_slope, penalty_curvature, penalty_slope; /* along the step */
   bool stays_in_orthant;                                /* and so may not go beyond the whole step */
   double short_of, beyond;                              /* lengths on each side of the minimum */
-  double gain; /* at the last length that was lower */
+  double gain;                                          /* at the last length that was lower */
   double length;                                        /* to try next; in the end, to take */
 } line;
 

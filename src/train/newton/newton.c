@@ -12,6 +12,7 @@ enum {
 #define LEAST_FALL 1e-13        /* a smaller relative fall in the objective may be rounding */
 #define LEAST_GRADIENT_FALL 0.8 /* below that, a step counts if it cuts the least squared gradient to this share */
 #define FIRST_CAUTION 1.0       /* keeps the first step under an L1 penalty to a length of 1 */
+#define FAR_WORSE 1e3           /* times the objective at 0, beyond which a start is no help */
 #define BOUND_ROUNDING 1e-9     /* of the objective: how far it may be under a bound without contradicting it */
 
 static column_set running_columns(const objective *f) {
@@ -60,7 +61,8 @@ static treadle_status review_step(objective *f, const column_set *columns, bool 
     int c = columns->member[k];
     const newton_column *own = &f->column[c];
     column_fit *fit = &f->fit[c];
-    bool gained = own->last_gain > LEAST_FALL * fabs(fit->objective) || own->now.squares < LEAST_GRADIENT_FALL * own->least_squares;
+    bool gained = own->last_gain > LEAST_FALL * fabs(fit->objective) ||
+                  own->now.squares < LEAST_GRADIENT_FALL * own->least_squares;
     fit->idle_steps = gained ? 0 : fit->idle_steps + 1;
     fit->iterations++;
     judge(f, c);
@@ -132,7 +134,7 @@ static treadle_status iterate(objective *f, const column_set *running) {
   return take_stock(f, running_columns(f));
 }
 
-/* Takes the model's weights, except for the `fresh` columns that were better off at 0, where they now stand. */
+/* Takes the model's weights, except for the `fresh` columns that were far better off at 0, where they now stand. */
 static treadle_status take_warm_start(objective *f, const weight_map *map, int first, const column_set *fresh) {
   column_set all = column_set_first(f->width), running = running_columns(f), worse = {0};
   double at_zero[MOST_WIDTH];
@@ -141,7 +143,8 @@ static treadle_status take_warm_start(objective *f, const weight_map *map, int f
   TRY(objective_score(f, &all));
   TRY(evaluate(f, &running));
   for (int k = 0; k < fresh->count; k++)
-    if (!(f->fit[fresh->member[k]].objective <= at_zero[fresh->member[k]])) column_set_add(&worse, fresh->member[k]);
+    if (!(f->fit[fresh->member[k]].objective <= FAR_WORSE * fabs(at_zero[fresh->member[k]])))
+      column_set_add(&worse, fresh->member[k]);
   TRY(objective_apply(f, SWEEP_SHRINK, &worse, 0, SUMS_NONE));
   TRY(objective_score(f, &worse));
   return evaluate(f, &worse);
@@ -153,7 +156,8 @@ static treadle_status begin(objective *f, const weight_map *map, int first) {
   bool is_warm = running.count < f->width;
   for (int c = 0; c < f->width; c++) {
     const column_fit *fit = &f->fit[c];
-    f->column[c] = (newton_column){.least_squares = INFINITY, .caution = f->problem->penalty.l1 > 0 ? FIRST_CAUTION : 0};
+    f->column[c] =
+        (newton_column){.least_squares = INFINITY, .caution = f->problem->penalty.l1 > 0 ? FIRST_CAUTION : 0};
     is_warm |= fit->is_warm;
     if (fit->state == FIT_RUNNING && (fit->first_excess == 0 || !fit->is_warm)) column_set_add(&fresh, c);
   }
