@@ -193,6 +193,11 @@ def test_a_search_ends_once_the_weights_have_rested_five_times(treadle):
     assert read_path()["C"][-1] == 512 * 2**4
 
 
+def test_a_huge_feature_does_not_end_a_search_before_the_others_count(treadle):
+    write_lines("data", ["1 1:1e9 2:1\n", "1 1:1e9 2:1\n", "-1 1:1e9 2:-1\n"] * 10)
+    assert treadle.json("train", "-s", 0, "-C", "data")["accuracy"] == 100
+
+
 def test_an_l1_path_begins_where_the_first_weight_leaves_zero(treadle):
     sample(0, THREE).write("data")
     treadle("train", "-s", 6, "-C", "--validate", "data", "--path", "path.csv", "data")

@@ -22,14 +22,14 @@ static int64_t weights_of_model(const train_problem *problem) {
   return model_rows(problem->model) * problem->model->columns;
 }
 
-static int64_t models_in_tile(const train_problem *problem) {
-  return greatest(LEAST_TILE_WEIGHTS, problem->data->entries) / greatest(1, weights_of_model(problem));
+static int64_t models_in_tiles(const train_problem *problem, int tiles) {
+  return tiles * greatest(LEAST_TILE_WEIGHTS, problem->data->entries) / greatest(1, weights_of_model(problem));
 }
 
 static void size_tiles(fold_rounds *rounds) {
   const train_problem *problem = &rounds->job->problem;
   bool stands_alone = loss_ties_classes(problem->options.loss) || loss_is_ranked(problem->options.loss);
-  int64_t models = stands_alone ? 1 : least(MOST_TILE_FOLDS, greatest(1, models_in_tile(problem)));
+  int64_t models = stands_alone ? 1 : least(MOST_TILE_FOLDS, greatest(1, models_in_tiles(problem, 1)));
   int64_t in_block = trainer_block_width(problem) / problem->model->columns;
   rounds->tile_folds = (int)least(rounds->folds, models > MOST_WIDTH ? models / MOST_WIDTH * MOST_WIDTH : models);
   rounds->most_costs = (int)greatest(1, least(MOST_ROUND_COSTS, least(models, in_block) / rounds->folds));
@@ -56,7 +56,7 @@ static treadle_status create_tracks(treadle_context *context, const int32_t *ord
   }
   if (!fits) return OUT_OF_MEMORY(context);
 
-  int64_t kept = rounds->points == 1 ? 0 : least(rounds->folds, KEPT_TILES * greatest(1, models_in_tile(problem)));
+  int64_t kept = rounds->points == 1 ? 0 : least(rounds->folds, models_in_tiles(problem, KEPT_TILES));
   for (fold_track *track = rounds->tracks; track < rounds->tracks + kept; track++) {
     int columns = track->classes.count ? model_columns_for(problem->options.loss, track->classes.count) : 1;
     TRY(track_keep(context, model_rows(problem->model) * columns, track));
@@ -97,7 +97,8 @@ treadle_status rounds_open(treadle_context *context, training *job, const treadl
   TRY(deal_tracks(context, options->stratifies, rounds));
   warn_of_missing_class(context, rounds);
   size_tiles(rounds);
-  for (int i = 0; refits && i < least(points, rounds->most_costs); i++) {
+  bool keeps_starts = refits && models_in_tiles(&job->problem, KEPT_TILES) > 0;
+  for (int i = 0; keeps_starts && i < least(points, rounds->most_costs); i++) {
     rounds->starts[i] = allocate(weights_of_model(&job->problem), sizeof *rounds->starts[i]);
     if (!rounds->starts[i]) return OUT_OF_MEMORY(context);
   }

@@ -35,7 +35,7 @@ typedef struct {
   job_progress progress;
   double score_seconds;
 
-  /* If there is to be a refit: for each cost of the last round, weights for the problem's model to start from. */
+  /* For each cost of the last round, weights from which a refit can start; NULL without one, or without room. */
   double *starts[MOST_ROUND_COSTS];
 } fold_rounds;
 

@@ -99,7 +99,12 @@ static bool take_point(validation *v, cost_outcome *outcome) {
   return report->points++ == 0 || metric_is_better(point->metric, point->score, report->score);
 }
 
-/* Under an L1 penalty the weights also rest at 0 before any has left it, which is no reason to end. */
+/* Weights also rest before others begin to move: at 0 under an L1 penalty, and under a tiny cost once the largest
+ * features of unscaled data are fitted. Such fits take no steps, so it costs little to go on. */
+static bool has_come_to_rest(const cost_outcome *outcome) {
+  return !outcome->moved && outcome->point.nonzero_weights > 0 && outcome->point.cost >= 1;
+}
+
 static treadle_status walk_run(validation *v, const cost_run *run) {
   fold_rounds *rounds = &v->rounds;
   v->job.problem.options.loss_parameter = run->parameter;
@@ -109,7 +114,7 @@ static treadle_status walk_run(validation *v, const cost_run *run) {
     int costs = (int)least(rounds->most_costs, run->count - done);
     TRY(rounds_run(rounds, ldexp(run->first_cost, done), costs, outcomes));
     for (int i = 0; i < costs && resting < RESTING_COSTS; i++, done++) {
-      resting = outcomes[i].moved || outcomes[i].point.nonzero_weights == 0 ? 0 : resting + 1;
+      resting = has_come_to_rest(&outcomes[i]) ? resting + 1 : 0;
       if (!take_point(v, &outcomes[i])) continue;
       keep_best(v, &outcomes[i], &rounds->starts[i]);
       v->best_is_last_cost = run->count > 1 && done == run->count - 1;
