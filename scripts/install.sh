@@ -47,5 +47,5 @@ if [[ $purpose == lint ]]; then
 fi
 install_missing_programs
 
-[[ $purpose == build ]] || need_python pytest numpy scipy scikit-learn:sklearn
+[[ $purpose == build ]] || need_python pytest numpy scipy scikit-learn:sklearn liblinear-official:liblinear
 [[ $purpose != lint ]] || need_python ruff mypy

@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 import risks
 from harness import TREADLE, Program, parse_json
+from penalties import Penalised
 from reference import Data
 from scipy import sparse
 
-DEFAULT_GAPS = {"newton": 1e-4, "bundle": 1e-3, "plain-bundle": 1e-3}
+KINKED = (*risks.KINKED, "multiclass-hinge")
+TIED = ("multiclass-hinge", "softmax")  # one objective holds every class
 CLASSIFYING = ("hinge", "squared-hinge", "huber-hinge", "logistic", "exponential")
 ROUNDING = 1e-9
 
@@ -28,6 +30,9 @@ class Task:
     bias: float = 1
     class_weights: dict = field(default_factory=dict)
     margins: list | None = None
+    row_weights: np.ndarray | float = 1
+    l1_ratio: float = 0
+    free_bias: bool = False
 
     @cached_property
     def x(self):
@@ -37,25 +42,33 @@ class Task:
     @cached_property
     def objectives(self):
         """One for each class in rising order of label, under one-vs-rest; otherwise just one."""
-        x, y = self.x, self.data.y
-        classes, costs = np.unique(y), self.cost * np.array([self.class_weights.get(label, 1) for label in y])
+        if self.l1_ratio == 0 and not self.free_bias:
+            return self.l2_objectives
+        return [Penalised(objective, self.l1_ratio, self.free_bias) for objective in self.l2_objectives]
+
+    @cached_property
+    def l2_objectives(self):
+        x, y, plain_costs = self.x, self.data.y, self.cost * self.row_weights
+        classes, costs = np.unique(y), plain_costs * np.array([self.class_weights.get(label, 1) for label in y])
         signs = np.where(y == classes[-1], 1.0, -1.0)
         if self.loss == "multiclass-hinge":
             return [risks.Multiclass(x, y, costs, self.margins)]
+        if self.loss == "softmax":
+            return [risks.Softmax(x, y, costs)]
         if self.loss == "f-beta":
             return [risks.FBeta(x, signs, self.cost, self.parameter)]
         if self.loss in ("roc-area", "ranking"):
             grouped = self.loss == "ranking" and self.data.groups is not None
             return [risks.pair_objective(x, y, self.data.groups if grouped else 0 * y, self.cost)]
         if self.loss not in CLASSIFYING:
-            return [risks.row_objective(self.loss, x, y, self.cost, self.parameter)]
+            return [risks.row_objective(self.loss, x, y, plain_costs, self.parameter)]
         if len(classes) == 2:
             return [risks.row_objective(self.loss, x, signs, costs, self.parameter)]
-        sides = [(np.where(y == label, 1.0, -1.0), np.where(y == label, costs, self.cost)) for label in classes]
+        sides = [(np.where(y == label, 1.0, -1.0), np.where(y == label, costs, plain_costs)) for label in classes]
         return [risks.row_objective(self.loss, x, *side, self.parameter) for side in sides]
 
     def objective(self, weights):
-        parts = [weights] if self.loss == "multiclass-hinge" else weights.T
+        parts = [weights] if self.loss in TIED else weights.T
         return sum(objective(part) for objective, part in zip(self.objectives, parts, strict=True))
 
 
@@ -79,9 +92,13 @@ class LossFit:
     weights: np.ndarray
     trace: dict  # an array for each column of the file
 
+    @property
+    def default_gap(self):
+        return 1e-3 if self.task.loss in KINKED or "bundle" in self.report["method"] else 1e-4
+
     def assert_converged(self, gap=None):
         assert self.report["converged"] is True, self.messages
-        assert self.report["gap"] <= (gap or DEFAULT_GAPS[self.report["method"]])
+        assert self.report["gap"] <= (gap or self.default_gap)
 
     def assert_brackets(self, optimum):
         """The optimum lies between the bound and the objective, which is then within the gap of it."""

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from scipy import optimize, sparse
+from scipy import optimize, sparse, special
 
 SMOOTH = {  # of the score, the label and the parameter
     "squared-hinge": lambda f, y, p: np.maximum(1 - y * f, 0) ** 2,
@@ -32,7 +32,7 @@ REFERENCE_ERROR = 1e-6  # how far above the true optimum SciPy's may lie
 
 
 class Objective:
-    """w'w / 2 + risk(w). A subclass gives `risk` and `minimiser`."""
+    """w'w / 2 + risk(w). A subclass gives `risk` and `minimiser`, and `gradient` if it is smooth or else `pieces`."""
 
     def __call__(self, weights):
         return np.sum(weights**2) / 2 + self.risk(weights)
@@ -44,7 +44,7 @@ class Objective:
 
 class Smooth(Objective):
     def __init__(self, x, loss, costs):
-        self.x, self.loss, self.costs = x, loss, costs
+        self.x, self.loss, self.costs, self.shape = x, loss, costs, x.shape[1:]
 
     def risk(self, weights):
         return np.sum(self.costs * self.loss(self.x @ weights))
@@ -57,14 +57,40 @@ class Smooth(Objective):
         return optimize.minimize(self, np.zeros(self.x.shape[1]), jac=self.gradient, method="BFGS", tol=1e-9).x
 
 
+class Softmax(Objective):
+    """The weights have a column for each class, in rising order of label."""
+
+    def __init__(self, x, labels, costs):
+        self.x, self.own, self.costs = x, labels[:, None] == np.unique(labels), costs
+        self.shape = (x.shape[1], self.own.shape[1])
+
+    def risk(self, weights):
+        return -self.costs @ special.log_softmax(self.x @ weights, axis=1)[self.own]
+
+    def gradient(self, weights):
+        return weights + self.x.T @ (self.costs[:, None] * (special.softmax(self.x @ weights, axis=1) - self.own))
+
+    def minimiser(self):
+        def value_and_gradient(flat):
+            return self(flat.reshape(self.shape)), self.gradient(flat.reshape(self.shape)).ravel()
+
+        found = optimize.minimize(value_and_gradient, np.zeros(self.shape).ravel(), jac=True, method="BFGS", tol=1e-9)
+        return found.x.reshape(self.shape)
+
+
 class Ramps(Objective):
     """The sum of costs * max(0, offsets + slopes w), whose dual has only a box for its constraints."""
 
     def __init__(self, offsets, slopes, costs):
         self.offsets, self.slopes, self.costs = offsets, slopes, np.broadcast_to(costs, offsets.shape)
+        self.shape = slopes.shape[1:]
 
     def risk(self, weights):
         return self.costs @ np.maximum(self.offsets + self.slopes @ weights, 0)
+
+    def pieces(self):
+        offsets, slopes = self.costs * self.offsets, self.costs[:, None] * self.slopes.toarray()
+        return np.stack([offsets, 0 * offsets], axis=1), np.stack([slopes, 0 * slopes], axis=1)
 
     def minimiser(self):
         slopes = self.slopes.toarray()
@@ -104,16 +130,19 @@ class Multiclass(Objective):
         identity = np.eye(len(classes))
         self.x, self.own, self.costs = x, identity[own], np.broadcast_to(costs, labels.shape)
         self.margins = (1 - identity if margins is None else np.array(margins))[own]
+        self.shape = (x.shape[1], len(classes))
 
     def risk(self, weights):
         scores = self.x @ weights
         return self.costs @ ((self.margins + scores).max(axis=1) - (self.own * scores).sum(axis=1))
 
-    def minimiser(self):
+    def pieces(self):
         rows, classes = self.own.shape
         slopes = np.einsum("i,ij,ikm->ikjm", self.costs, self.x.toarray(), np.eye(classes) - self.own[:, None])
-        found = minimise_maxima(self.costs[:, None] * self.margins, slopes.reshape(rows, classes, -1))
-        return found.reshape(-1, classes)
+        return self.costs[:, None] * self.margins, slopes.reshape(rows, classes, -1)
+
+    def minimiser(self):
+        return minimise_maxima(*self.pieces()).reshape(self.shape)
 
 
 class FBeta(Objective):
@@ -124,12 +153,16 @@ class FBeta(Objective):
         chosen = np.arange(2**rows)[:, None] >> np.arange(rows) & 1
         score = (1 + beta**2) * (chosen @ positive) / (chosen.sum(axis=1) + beta**2 * positive.sum())
         self.offsets, self.slopes = cost * rows * (1 - score), cost * (chosen - positive) @ x
+        self.shape = x.shape[1:]
 
     def risk(self, weights):
         return np.max(self.offsets + self.slopes @ weights)
 
+    def pieces(self):
+        return self.offsets[None], self.slopes[None]
+
     def minimiser(self):
-        return minimise_maxima(self.offsets[None], self.slopes[None])
+        return minimise_maxima(*self.pieces())
 
 
 def row_objective(loss, x, y, costs, parameter):

@@ -4,14 +4,21 @@ import csv
 from functools import cache
 
 import pytest
-from fitting import certified_fit
 from harness import SHARED
 from loss_fitting import Task, fit_task
-from reference import TRAINABLE, Data
+from reference import Data
 
 TABLE = "cases/optima.tsv"
 TABLE_ROUNDING = 1e-9  # it gives ten digits
-BUNDLE_LOSSES = {0: "logistic", 3: "hinge", 4: "multiclass-hinge", 13: "epsilon-insensitive"}
+LOSSES = {
+    **dict.fromkeys((0, 6, 7), "logistic"),
+    **dict.fromkeys((1, 2, 5), "squared-hinge"),
+    **dict.fromkeys((11, 12), "squared-epsilon-insensitive"),
+    3: "hinge",
+    4: "multiclass-hinge",
+    13: "epsilon-insensitive",
+}
+L1 = (5, 6)
 UNSCALED = ("svmguide1.train", "breast-cancer")
 
 read_once = cache(Data.read)
@@ -22,26 +29,46 @@ def known_optima(solvers):
         return [pytest.param("absent", None, None, id="absent")]
     rows = csv.DictReader((SHARED / TABLE).read_text().splitlines(), delimiter="\t")
     return [
-        pytest.param(row["file"], row["solver"], float(row["objective"]), id=f"{row['file']}-{row['solver']}")
+        pytest.param(row["file"], int(row["solver"]), float(row["objective"]), id=f"{row['file']}-{row['solver']}")
         for row in rows
         if int(row["solver"]) in solvers
     ]
 
 
-@pytest.mark.parametrize(("name", "solver", "optimum"), known_optima(TRAINABLE))
-def test_reaches_the_optimum(shared, device, name, solver, optimum):
+def fit_solver(shared, device, name, solver, *options):
     path = shared(f"data/libsvm/{name}")
-    report = certified_fit(read_once(path), "-s", solver, "-B", 1, device=device, path=path).report
-    assert report["objective"] == pytest.approx(optimum, rel=1e-4)
-    assert report["objective"] * (1 - report["gap"]) <= optimum * (1 + TABLE_ROUNDING)
+    task = Task(read_once(path), LOSSES[solver], 0.1, l1_ratio=int(solver in L1))
+    return fit_task(task, "-s", solver, *options, device=device, path=path)
 
 
-@pytest.mark.parametrize(("name", "solver", "optimum"), known_optima(BUNDLE_LOSSES))
+def assert_reaches(result, optimum):
+    """The objective has been recomputed from the model. Under -s 5 it can beat the table's, by up to 3%."""
+    assert result.report["converged"] is True, result.messages
+    assert result.report["lower_bound"] <= optimum * (1 + TABLE_ROUNDING)
+    assert result.report["lower_bound"] <= result.report["objective"] <= optimum * (1 + result.default_gap)
+    if result.task.l1_ratio == 0:
+        assert result.report["objective"] == pytest.approx(optimum, rel=result.default_gap)
+        result.assert_converged()
+
+
+@pytest.mark.parametrize(("name", "solver", "optimum"), known_optima(LOSSES))
+def test_the_default_settings_reach_the_optimum(shared, device, name, solver, optimum):
+    assert_reaches(fit_solver(shared, device, name, solver), optimum)
+
+
+@pytest.mark.parametrize(("name", "solver", "optimum"), known_optima((0, 2, 5, 6, 11)))
+def test_newtons_method_reaches_the_optimum(shared, device, name, solver, optimum):
+    assert_reaches(fit_solver(shared, device, name, solver, "--solver", "newton"), optimum)
+
+
+@pytest.mark.parametrize(("name", "solver", "optimum"), known_optima((3, 4, 13)))
+def test_the_lagrangian_method_reaches_the_optimum(shared, device, name, solver, optimum):
+    assert_reaches(fit_solver(shared, device, name, solver, "--solver", "lagrangian"), optimum)
+
+
+@pytest.mark.parametrize(("name", "solver", "optimum"), known_optima((0, 3, 4, 13)))
 def test_the_bundle_method_reaches_the_optimum(shared, device, name, solver, optimum):
-    path = shared(f"data/libsvm/{name}")
-    task = Task(read_once(path), BUNDLE_LOSSES[int(solver)], 0.1)
-    result = fit_task(task, "-s", solver, "--solver", "bundle", device=device, path=path)
+    result = fit_solver(shared, device, name, solver, "--solver", "bundle")
     assert result.report["lower_bound"] <= optimum * (1 + TABLE_ROUNDING)
     if name not in UNSCALED or result.report["converged"]:
-        result.assert_converged()
-        assert result.report["objective"] == pytest.approx(optimum, rel=1e-3)
+        assert_reaches(result, optimum)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import TREADLE
-from reference import LOGISTIC, REGRESSION, SOLVER_NAMES, TRAINABLE
+from reference import LOGISTIC, REGRESSION, SOLVER_NAMES
 from samples import random_model, sample
 
 TWO, THREE = (0, 1), (5, -2, 1234567)
@@ -65,10 +65,8 @@ def test_both_devices_write_the_same_bytes(treadle, solver, labels):
     assert Path("output").read_bytes() == Path("from_gpu").read_bytes()
 
 
-@pytest.mark.parametrize(
-    ("trainer", "solver", "labels"),
-    [("treadle", *case) for case in cases(TRAINABLE)] + [("liblinear", *case) for case in cases(DEBIAN_SOLVERS)],
-)
+@pytest.mark.parametrize(("solver", "labels"), cases(DEBIAN_SOLVERS))
+@pytest.mark.parametrize("trainer", ["treadle", "liblinear"])
 def test_liblinear_agrees_on_the_models_of_both(treadle, liblinear_train, liblinear_predict, trainer, solver, labels):
     sample(solver, labels).write("train")
     sample(solver, labels, rows=500, columns=25, density=0.15).write("test")
