@@ -1,10 +1,11 @@
-"""The whole search for C, `train -C -s 0`, on the rcv1-shaped set, against multi-core LIBLINEAR's on the same folds.
+"""The whole search for C, `train -C -s 0`, on the rcv1-shaped set, against multi-core LIBLINEAR's.
 
-Neither side writes a model, so the check is that Treadle's best cross-validated accuracy is no lower. The baseline
-takes minutes and runs once. --search-seconds gives its time from an earlier run on the same kind of machine instead;
-the accuracies are then not compared.
+Neither side writes a model, so the check is that Treadle's best cross-validated accuracy is no lower, allowing for
+chance: the fork deals other folds than LIBLINEAR and Treadle do. The baseline takes minutes and runs once.
+--search-seconds gives its time from an earlier run on the same kind of machine; the accuracies are then not compared.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from functools import partial
@@ -17,8 +18,7 @@ from suite.settings import Settings
 
 SPEED_UP = 30
 OPTIONS = ("-C", "-s", 0)
-ACCURACY_TOLERANCE = 0.1  # percentage points: LIBLINEAR stops further from the optimum, which moves a few rows
-FEW_ROWS = 10  # that many may always differ, however small the set
+STANDARD_ERRORS = 3  # by which the accuracies may differ
 RESULT = re.compile(r"Best C = (?P<cost>\S+) +CV accuracy = (?P<accuracy>\S+)%")
 
 
@@ -53,6 +53,6 @@ def _baseline(settings: Settings, source: Path, our_accuracy: float, rows: int) 
     best = RESULT.search(run.output)
     if best is None:
         raise FailureError("LIBLINEAR printed no best C")
-    tolerance = max(ACCURACY_TOLERANCE, 100 * FEW_ROWS / rows)
+    tolerance = STANDARD_ERRORS * math.sqrt(our_accuracy * (100 - our_accuracy) / rows)
     judge.require_at_most("Treadle's shortfall in accuracy", float(best["accuracy"]) - our_accuracy, tolerance)
     return run.seconds, f"{run.output.count('log2c=')} values of C; {best['accuracy']}% at C = {best['cost']}"
