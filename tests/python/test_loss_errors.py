@@ -117,7 +117,7 @@ def test_a_mistake_in_a_formula_is_pointed_at(treadle):
 
 def test_memory_too_small_for_two_planes(refusal):
     signed_tumours().write("data")
-    assert "--bundle-memory" in refusal("-s", 3, "--bundle-memory", 10)
+    assert "--bundle-memory" in refusal("-s", 3, "--solver", "bundle", "--bundle-memory", 10)
 
 
 def test_newton_refuses_a_formula_with_a_kink(refusal):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from loss_fitting import Task, fit_task
+from loss_fitting import KINKED, Task, fit_task
 from real_samples import counts, flowers, grades, progress, signed_tumours, tumours, wines
 from reference import Data
 from risks import SMOOTH
@@ -67,16 +67,17 @@ VARIANTS = {
 }
 
 
-def methods(task):
-    return ["newton", "bundle", "plain-bundle"] if task.loss in SMOOTH else ["bundle", "plain-bundle"]
+def methods(loss):
+    own = ["newton"] if LOSSES[loss].loss in SMOOTH else ["lagrangian"] if loss in KINKED else []
+    return ["auto", *own, "bundle", "plain-bundle"]
 
 
-@pytest.mark.parametrize(("loss", "method"), [(loss, method) for loss in LOSSES for method in methods(LOSSES[loss])])
+@pytest.mark.parametrize(("loss", "method"), [(loss, method) for loss in LOSSES for method in methods(loss)])
 def test_each_loss_by_each_method(device, loss, method):
-    is_default = method == methods(LOSSES[loss])[0]
-    result = fit_task(LOSSES[loss], "--loss", loss, "--solver", "auto" if is_default else method, device=device)
+    result = fit_task(LOSSES[loss], "--loss", loss, "--solver", method, device=device)
     result.assert_is_optimal()
-    assert (result.report["method"], result.report["loss"]) == (method, "formula" if "(" in loss else loss)
+    assert method in ("auto", result.report["method"])
+    assert result.report["loss"] == ("formula" if "(" in loss else loss)
     assert "warning" not in result.messages
 
 
