@@ -30,11 +30,11 @@ double fit_least_loss(const train_problem *problem, const column_fit *fit) {
   return total;
 }
 
-double fit_score_scale(const train_problem *problem, const column_fit *fit) {
+double fit_score_scale(const train_problem *problem, const column_fit *fit, int threads) {
   const treadle_dataset *data = problem->data;
   double scale = 0;
   if (problem->options.loss == TREADLE_LOSS_ONE_CLASS) {
-    scale = pow(longest_row(data, 1), 2) * sqrt(fit_tilt(problem, fit));
+    scale = largest_row_squares(data, threads) * sqrt(fit_tilt(problem, fit));
   } else if (problem->options.loss == TREADLE_LOSS_NOVELTY) {
     scale = fit->target.parameter;
   } else if (problem->options.task == TREADLE_TASK_REGRESSION) {
@@ -56,7 +56,7 @@ double fit_slightest_class(const train_problem *problem, const column_fit *fit) 
   return slightest;
 }
 
-double longest_row(const treadle_dataset *data, int threads) {
+double largest_row_squares(const treadle_dataset *data, int threads) {
   double longest = 0;
 #pragma omp parallel for num_threads((int)least(threads, data->block_count)) reduction(max : longest)
   for (int64_t b = 0; b < data->block_count; b++) {
@@ -68,5 +68,5 @@ double longest_row(const treadle_dataset *data, int threads) {
       longest = fmax(longest, squares);
     }
   }
-  return sqrt(longest);
+  return longest;
 }

@@ -11,12 +11,12 @@ double fit_tilt(const train_problem *problem, const column_fit *fit);
 double fit_least_loss(const train_problem *problem, const column_fit *fit);
 
 /* About how large the scores of a kinked loss will be. */
-double fit_score_scale(const train_problem *problem, const column_fit *fit);
+double fit_score_scale(const train_problem *problem, const column_fit *fit, int threads);
 
 /* Under a loss that ties the classes, the least total cost of a class that has any; NaN if memory runs out. */
 double fit_slightest_class(const train_problem *problem, const column_fit *fit);
 
-/* The greatest length of a row, without its bias. */
-double longest_row(const treadle_dataset *data, int threads);
+/* The greatest squared norm of a row, without its bias. */
+double largest_row_squares(const treadle_dataset *data, int threads);
 
 #endif

@@ -19,7 +19,7 @@ treadle_status certificates_start(objective *f) {
     if (problem->penalty.l2 == 0) f->column[c].least_loss = fit_least_loss(problem, &f->fit[c]);
   }
   if (!problem->penalty.frees_bias || !objective_is_tied(f)) return TREADLE_OK;
-  f->longest_row = longest_row(problem->data, f->place->context->threads);
+  f->longest_row = sqrt(largest_row_squares(problem->data, f->place->context->threads));
   f->column[0].slightest_class = fit_slightest_class(problem, f->fit);
   return isnan(f->column[0].slightest_class) ? OUT_OF_MEMORY(f->place->context) : TREADLE_OK;
 }

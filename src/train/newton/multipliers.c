@@ -12,7 +12,7 @@
 
 void multipliers_start(objective *f) {
   for (int c = 0; objective_is_softened(f) && c < f->width; c++) {
-    objective_setting(f, c)->softness = fit_score_scale(f->problem, &f->fit[c]);
+    objective_setting(f, c)->softness = fit_score_scale(f->problem, &f->fit[c], f->place->context->threads);
     f->column[c].last_softening_gap = INFINITY;
   }
 }

@@ -2,33 +2,15 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/threads.h"
+#include "train/totals.h"
 
 #include <float.h>
 #include <stdlib.h>
 
 #define LAST_COST 0x1p10
 #define LAST_REGRESSION_COST 0x1p20
-#define REGRESSION_SHARE                                                                                               \
-  (0.1 * 0.1 / 8) /* Hsia and Lin's: at the first cost the loss has fallen by a tenth at most                          \
-                   */
-
-/* The greatest squared norm of a row, with its bias. */
-static double longest_row(const treadle_context *context, const train_problem *problem) {
-  const treadle_dataset *data = problem->data;
-  double longest = 0, bias = fmax(0, problem->options.bias);
-#pragma omp parallel for num_threads(threads_for(context->threads, data->block_count, 1)) reduction(max : longest)
-  for (int64_t b = 0; b < data->block_count; b++) {
-    const row_block *block = &data->blocks[b];
-    for (int64_t row = 0; row < block->rows; row++) {
-      double squares = 0;
-      for (int64_t entry = block->start[row]; entry < block->start[row + 1]; entry++)
-        squares += block->value ? block->value[entry] * block->value[entry] : 1;
-      longest = fmax(longest, squares);
-    }
-  }
-  return longest + bias * bias;
-}
+/* Hsia and Lin's: at the first cost the loss has fallen by a tenth at most. */
+#define REGRESSION_SHARE (0.1 * 0.1 / 8)
 
 /* Under an L2 penalty: a cost below which the weights only shrink in proportion (Chu, Ho, Tsai, Lin and Lin). */
 static double cost_of_small_scores(const train_problem *problem, double parameter, double longest) {
@@ -126,7 +108,8 @@ treadle_status search_grid_make(treadle_context *context, const train_problem *p
   }
   grid->searches_tube = loss_numbered(problem->options.loss)->range == PARAMETER_TUBE && !tube_is_fixed;
   if (grid->searches_tube) lay_tubes(problem, options->widest_tube, grid);
-  double longest = options->first_cost == 0 ? longest_row(context, problem) : 0;
+  double bias = fmax(0, problem->options.bias);
+  double longest = options->first_cost == 0 ? largest_row_squares(problem->data, context->threads) + bias * bias : 0;
   for (cost_run *run = grid->run; run < grid->run + grid->runs; run++) {
     TRY(lay_costs(context, problem, options->first_cost, longest, run));
     grid->points += run->count;
