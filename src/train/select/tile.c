@@ -7,6 +7,7 @@
 #include "train/select/folds.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int member_count(const fit_tile *tile) { return tile->folds * tile->costs; }
 
@@ -105,6 +106,12 @@ static treadle_status number_classes(treadle_context *context, fit_tile *tile) {
   return problem->labels ? classes_tabulate(context, &tile->tracks->classes, problem) : OUT_OF_MEMORY(context);
 }
 
+static treadle_status blame_fold(treadle_context *context, int fold) {
+  char cause[MESSAGE_BYTES];
+  memcpy(cause, context->message, sizeof cause);
+  return FAIL(context, TREADLE_ERROR_INPUT, "without fold %d, %s", fold, cause);
+}
+
 /* The trainer keeps its device, but its matrix is of the copy for as long as that lives. */
 static treadle_status solve_on_copy(trainer *t, const train_problem *whole, fit_tile *tile) {
   train_problem *problem = &tile->problem;
@@ -118,7 +125,7 @@ static treadle_status solve_on_copy(trainer *t, const train_problem *whole, fit_
   problem->fits[0].target.fold = 0;
   treadle_status status = trainer_solve(t, problem);
   trainer_release(t);
-  return status;
+  return status == TREADLE_ERROR_INPUT ? blame_fold(t->place.context, tile->tracks->fold) : status;
 }
 
 treadle_status tile_solve(trainer *t, const train_problem *whole, fit_tile *tile) {
