@@ -7,9 +7,9 @@
 #include <string.h>
 
 #define MOST_GROWTH 2.0 /* as under a tiny cost, where the weights are in proportion to it */
-#define SETTLED_SHARE                                                                                                  \
-  0.01 /* of the weights' norm. A shorter stride is not continued, so that they can come to rest                       \
-        */
+
+/* A stride shorter than this share of the weights' norm is not continued, so that they can come to rest. */
+#define SETTLED_SHARE 0.01
 
 treadle_status track_keep(treadle_context *context, int64_t length, fold_track *track) {
   track->weights = allocate_zeroed(2 * length, sizeof *track->weights);
