@@ -137,7 +137,7 @@ static treadle_status iterate(objective *f, const column_set *running) {
 /* Takes the model's weights, except for the `fresh` columns that were far better off at 0, where they now stand. */
 static treadle_status take_warm_start(objective *f, const weight_map *map, int first, const column_set *fresh) {
   column_set all = column_set_first(f->width), running = running_columns(f), worse = {0};
-  double at_zero[MOST_WIDTH];
+  double at_zero[MOST_WIDTH] = {0};
   for (int c = 0; c < f->width; c++) at_zero[c] = f->fit[c].objective;
   TRY(weights_load(map, first * f->sweeps.span, f->width * f->sweeps.span, objective_vectors(f)->weight));
   TRY(objective_score(f, &all));
