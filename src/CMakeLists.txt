@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c formula/*.c io/*.c io/picture/*.c
   backend/*.c backend/cpu/*.c linalg/*.c train/*.c train/newton/*.c train/bundle/*.c train/select/*.c
-  heat/*.c heat/implicit/*.c integrate/*.c integrate/qmc/*.c)
+  train/descent/*.c heat/*.c heat/implicit/*.c integrate/*.c integrate/qmc/*.c)
 set(dependencies OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.c backend/cuda/*.cu)

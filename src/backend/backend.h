@@ -10,6 +10,9 @@
 
 typedef struct backend backend;
 
+/* A method that takes the CPU's sparse lines one at a time says which they must be. */
+typedef enum { LAYOUT_FOR_PRODUCTS, LAYOUT_BY_ROWS, LAYOUT_BY_COLUMNS } matrix_layout;
+
 /* Data to prepare: the set's own columns, then a constant one unless `bias` is negative. */
 typedef struct {
   const treadle_dataset *data; /* outlives the matrix */
@@ -17,6 +20,7 @@ typedef struct {
   int64_t columns, entries; /* counting the bias */
   bool all_ones;
   bool raw; /* some value is beyond float's range: see values.h */
+  matrix_layout layout;
 } matrix_source;
 
 /* The start of each back end's own matrix. Columns without entries are left out, and the rest are renumbered from

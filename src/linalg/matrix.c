@@ -9,6 +9,11 @@
 static bool float_holds(double value) { return value == 0 || (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX); }
 
 treadle_status matrix_prepare(backend *owner, const treadle_dataset *data, double bias, matrix **x) {
+  return matrix_prepare_as(owner, data, bias, LAYOUT_FOR_PRODUCTS, x);
+}
+
+treadle_status matrix_prepare_as(backend *owner, const treadle_dataset *data, double bias, matrix_layout layout,
+                                 matrix **x) {
   bool biased = bias >= 0;
   const number_survey *survey = &data->survey;
   matrix_source source = {.data = data,
@@ -17,7 +22,8 @@ treadle_status matrix_prepare(backend *owner, const treadle_dataset *data, doubl
                           .entries = data->entries + (biased ? data->rows : 0),
                           .all_ones = data->all_ones && (!biased || bias == 1),
                           .raw = !float_holds(survey->largest_value.value) || survey->smallest_value < FLT_MIN ||
-                                 (biased && !float_holds(bias))};
+                                 (biased && !float_holds(bias)),
+                          .layout = layout};
   *x = NULL;
   treadle_status status = owner->table->prepare(owner, &source, x);
   if (status == TREADLE_OK) return status;

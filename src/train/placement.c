@@ -2,6 +2,7 @@
 
 #include "backend/gpu.h"
 #include "base/error.h"
+#include "train/descent/descent.h"
 #include "train/methods.h"
 
 /* What CUDA adds to a process, and the part of that which comes before the first kernel. */
@@ -23,6 +24,7 @@ enum {
   /* What an easy fit costs in pairs, reading included. Dense columns are more alike, which slows the solver. */
   EASY_SPARSE_PAIRS = 40,
   EASY_DENSE_PAIRS = 100,
+  EASY_DESCENT_PASSES = 12,
   EASY_BUNDLE_FACTOR = 3,  /* the bundle method takes that many times Newton's pairs */
   TEXT_BYTES_AN_ENTRY = 16 /* on the high side, so that a guess from the file's size errs toward the CPU */
 };
@@ -73,6 +75,17 @@ static int share_blocks(job_size *size, int width) {
   return width * together;
 }
 
+/* Descent keeps a job if it would finish an easy one before the GPU could, and then has about that long for any.
+ * Its threads take fits of their own, and do not share one. */
+static void race_descent(placement *place, const job_size *size, const train_problem *problem) {
+  double turns = ceil(size->rounds * problem->fit_count / place->context->threads);
+  double gpu_seconds = GPU_EXTRA_SECONDS + size->rounds * easy_pairs(size) * GPU_PAIR_SECONDS;
+  double passes = gpu_seconds / (turns * cpu_pair_seconds(size, 1, problem->fit_width));
+  place->descends = passes >= EASY_DESCENT_PASSES;
+  place->descent_passes = fmax(passes, 2 * EASY_DESCENT_PASSES);
+  place->gpu_pays |= !place->descends;
+}
+
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, double rounds,
                                 placement *place) {
   const treadle_dataset *data = problem->data;
@@ -85,15 +98,26 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
   size.dense = size.entries >= DENSE_SHARE * size.rows * size.columns;
   *place = (placement){.context = context, .chosen = &place->cpu.base, .size = size};
   cpu_open(context, &place->cpu);
+  bool must_descend = problem->options.method == TREADLE_METHOD_DESCENT;
+  if (must_descend) TRY(descent_check(context, problem));
   if (context->device == DEVICE_GPU) return move_to_gpu(place);
-  if (context->device == DEVICE_CPU || !gpu_is_installed()) return TREADLE_OK;
+  place->descends = must_descend ||
+                    (problem->method_is_auto && descent_suits(problem, rounds * problem->fit_count, context->threads));
+  place->descent_passes = INFINITY;
+  if (must_descend || context->device == DEVICE_CPU || !gpu_is_installed()) return TREADLE_OK;
 
   int width = problem->model->columns;
   if (!method_is_bundle(problem->options.method) && !loss_ties_classes(problem->options.loss))
     width = share_blocks(&place->size, width);
-  if (gpu_pays(&place->size, context->threads, width)) return move_to_gpu(place);
+  place->gpu_pays = gpu_pays(&place->size, context->threads, width);
   place->may_hand_over = cpu_pair_seconds(&size, context->threads, width) > 2 * GPU_PAIR_SECONDS;
-  return TREADLE_OK;
+  if (place->descends) race_descent(place, &size, problem);
+  return place->descends ? TREADLE_OK : placement_leave_descent(place);
+}
+
+treadle_status placement_leave_descent(placement *place) {
+  place->descends = false;
+  return place->gpu_pays ? move_to_gpu(place) : TREADLE_OK;
 }
 
 /* A fit that outlasts an easy one, and is no longer short, starts CUDA. It goes on meanwhile, and then moves. */

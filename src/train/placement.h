@@ -16,6 +16,9 @@ typedef struct {
   cpu_backend cpu;
   backend *chosen;
   bool may_hand_over;
+  bool descends;         /* coordinate descent has the fits first */
+  double descent_passes; /* that it may spend on one before the GPU would be faster */
+  bool gpu_pays;         /* for the usual method */
   job_size size;
   int64_t products;        /* pairs, on any device */
   double cpu_seconds;      /* estimated from the work done so far */
@@ -25,6 +28,9 @@ typedef struct {
 /* For a job of about `rounds` problems such as this. */
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, double rounds,
                                 placement *place);
+
+/* Chooses again, for the usual method, when descent has left fits unfinished. */
+treadle_status placement_leave_descent(placement *place);
 
 /* Counts a pair of products on `width` columns. This may change the chosen back end. */
 void placement_count_pair(placement *place, int width);

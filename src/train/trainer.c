@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "linalg/matrix.h"
 #include "train/bundle/bundle.h"
+#include "train/descent/descent.h"
 #include "train/newton/newton.h"
 #include "train/settings.h"
 
@@ -15,6 +16,7 @@ treadle_status trainer_open(treadle_context *context, const train_problem *probl
   double started = clock_seconds();
   treadle_status status = placement_choose(context, problem, rounds, &t->place);
   t->device = t->place.chosen->name;
+  t->method = problem->options.method;
   t->prepare_seconds += clock_seconds() - started;
   return status;
 }
@@ -22,8 +24,9 @@ treadle_status trainer_open(treadle_context *context, const train_problem *probl
 void trainer_release(trainer *t) {
   free(t->source_column);
   matrix_discard(t->x);
+  matrix_discard(t->lines);
   t->source_column = NULL;
-  t->x = NULL;
+  t->x = t->lines = NULL;
 }
 
 static bool takes_newton_steps(treadle_method method) {
@@ -39,7 +42,14 @@ static treadle_status prepare_on_chosen(trainer *t, const train_problem *problem
   return matrix_source_columns(t->x, &t->source_column);
 }
 
-/* Prepares the matrix, unless the chosen device holds it already. That time does not count as solving. */
+/* Time spent on preparing does not count as solving. */
+static void count_preparing(trainer *t, train_problem *problem, double started) {
+  double seconds = clock_seconds() - started;
+  t->prepare_seconds += seconds;
+  problem_start_clock(problem, problem->started + seconds);
+}
+
+/* Prepares the matrix, unless the chosen device holds it already. */
 static treadle_status need_matrix(trainer *t, train_problem *problem, weight_map *map) {
   treadle_status status = TREADLE_OK;
   if (!t->x || placement_must_move(&t->place, t->x)) {
@@ -47,9 +57,7 @@ static treadle_status need_matrix(trainer *t, train_problem *problem, weight_map
     trainer_release(t);
     status = prepare_on_chosen(t, problem);
     if (status != TREADLE_OK) trainer_release(t);
-    double seconds = clock_seconds() - started;
-    t->prepare_seconds += seconds;
-    problem_start_clock(problem, problem->started + seconds);
+    count_preparing(t, problem, started);
   }
   *map = (weight_map){problem->model, t->x, t->source_column};
   return status;
@@ -73,6 +81,7 @@ static treadle_status solve_block(trainer *t, train_problem *problem, int first,
   column_fit *fits = problem->fits + first, before[MOST_WIDTH];
   memcpy(before, fits, (size_t)count * sizeof *fits);
   t->device = t->place.chosen->name;
+  t->method = problem->options.method;
   treadle_status status = run_method(t, problem, first, count);
   if (status != TREADLE_OK) memcpy(fits, before, (size_t)count * sizeof *fits);
   for (int c = 0; c < count; c++) fits[c].is_warm |= fits[c].iterations > 0;
@@ -100,9 +109,33 @@ static treadle_status solve_blocks(trainer *t, train_problem *problem) {
   return TREADLE_OK;
 }
 
+static treadle_status run_descent(trainer *t, train_problem *problem) {
+  if (!t->lines) {
+    double started = clock_seconds();
+    TRY(report_progress(t->place.context, "prepare", -1));
+    TRY(matrix_prepare_as(&t->place.cpu.base, problem->data, problem->options.bias, descent_layout(problem),
+                          &t->lines));
+    count_preparing(t, problem, started);
+  }
+  t->method = TREADLE_METHOD_DESCENT;
+  return descent_solve(problem, t->lines, t->place.descent_passes, &t->place.products);
+}
+
+/* What descent leaves goes to the usual method, and so do all later rounds. */
+static treadle_status descend_first(trainer *t, train_problem *problem) {
+  if (!t->place.descends) return TREADLE_OK;
+  treadle_status status = run_descent(t, problem);
+  if (status == TREADLE_OK && next_running(problem, 0) == problem->fit_count) return TREADLE_OK;
+  bool may_go_on = status == TREADLE_OK || (status == TREADLE_ERROR_MEMORY && problem->method_is_auto);
+  if (!may_go_on) return status;
+  trainer_release(t);
+  return placement_leave_descent(&t->place);
+}
+
 treadle_status trainer_solve(trainer *t, train_problem *problem) {
   problem_start_clock(problem, clock_seconds() - t->solve_seconds);
-  treadle_status status = solve_blocks(t, problem);
+  treadle_status status = descend_first(t, problem);
+  if (status == TREADLE_OK) status = solve_blocks(t, problem);
   t->solve_seconds = clock_seconds() - problem->started;
   return status;
 }

@@ -11,6 +11,8 @@ typedef struct {
   placement place;
   matrix *x;              /* NULL until a method needs it */
   int32_t *source_column; /* of the matrix's columns */
+  matrix *lines;          /* the data as descent takes them; likewise */
+  treadle_method method;  /* the last that worked */
   const char *device;     /* the name of the last that worked */
   double prepare_seconds, solve_seconds;
 } trainer;

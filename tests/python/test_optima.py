@@ -66,6 +66,16 @@ def test_the_lagrangian_method_reaches_the_optimum(shared, device, name, solver,
     assert_reaches(fit_solver(shared, device, name, solver, "--solver", "lagrangian"), optimum)
 
 
+@pytest.mark.parametrize(("name", "solver", "optimum"), known_optima((0, 1, 3, 4, 5, 6, 11, 13)))
+def test_descent_reaches_the_optimum(shared, name, solver, optimum):
+    is_beyond_it = name in UNSCALED or (name, solver) == ("news20", 0)
+    limit = ("--max-iterations", 2) if is_beyond_it else ()
+    result = fit_solver(shared, "cpu", name, solver, "--solver", "descent", *limit)
+    assert result.report["lower_bound"] <= optimum * (1 + TABLE_ROUNDING)
+    if not is_beyond_it:
+        assert_reaches(result, optimum)
+
+
 @pytest.mark.parametrize(("name", "solver", "optimum"), known_optima((0, 3, 4, 13)))
 def test_the_bundle_method_reaches_the_optimum(shared, device, name, solver, optimum):
     result = fit_solver(shared, device, name, solver, "--solver", "bundle")

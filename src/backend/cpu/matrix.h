@@ -32,6 +32,8 @@ typedef struct {
 
   sparse_lines lines;
   bool by_rows;
+  /* Under LAYOUT_BY_ROWS, a row's entries in columns that no other row has come last, from its `lone_start`. */
+  int64_t first_lone_column, *lone_start;
 
   /* Dense rows, padded with zeros to whole tiles. Double products expand the source's rows as they go. */
   float *cells;

@@ -68,6 +68,7 @@ static bool renumber_columns(cpu_matrix *x, const column_census *census) {
     used += members;
   }
   x->base.columns = used;
+  x->first_lone_column = next[1];
   x->base.source_column = allocate(used, sizeof *x->base.source_column);
   if (!x->base.source_column) return false;
   for (int64_t column = 0; column < census->columns; column++) {
@@ -100,21 +101,40 @@ static inline void store_entry(const sparse_lines *lines, int64_t at, int64_t in
   lines->low[at] = halves.low;
 }
 
+/* The room that is left in a row. */
+typedef struct {
+  int64_t front, back;
+} row_room;
+
+/* Columns from `first_at_back` fill the row from its end. A branch would mostly be guessed wrong. */
+static inline void store_in_row(const sparse_lines *lines, row_room *room, int64_t first_at_back, int64_t column,
+                                double value) {
+  int64_t at_back = column >= first_at_back;
+  room->back -= at_back;
+  store_entry(lines, room->front + at_back * (room->back - room->front), column, value);
+  room->front += 1 - at_back;
+}
+
 static bool store_by_rows(cpu_matrix *x, int threads) {
   const treadle_dataset *data = x->source.data;
-  if (!allocate_lines(x, data->rows, x->base.columns)) return false;
+  bool biased = x->source.bias >= 0, parts_lone = x->source.layout == LAYOUT_BY_ROWS;
+  if (parts_lone) x->lone_start = allocate(data->rows, sizeof *x->lone_start);
+  if ((parts_lone && !x->lone_start) || !allocate_lines(x, data->rows, x->base.columns)) return false;
   const sparse_lines lines = x->lines;
-  bool biased = x->source.bias >= 0;
+  int64_t first_at_back = parts_lone ? x->first_lone_column : x->base.columns;
 #pragma omp parallel for num_threads(threads)
   for (int64_t b = 0; b < data->block_count; b++) {
     row_cursor cursor = {&data->blocks[b], 0};
     int64_t first = cursor.block->first_row, at = cursor.block->first_entry + (biased ? first : 0);
     for (int64_t i = first; i < first + data->blocks[b].rows; i++) {
       sparse_row row = row_cursor_next(&cursor);
+      row_room room = {at, at + row.count + biased};
       lines.start[i] = at;
+      at = room.back;
       for (int64_t k = 0; k < row.count; k++)
-        store_entry(&lines, at++, x->place[row.column[k]], row.value ? row.value[k] : 1);
-      if (biased) store_entry(&lines, at++, x->place[data->columns], x->source.bias);
+        store_in_row(&lines, &room, first_at_back, x->place[row.column[k]], row.value ? row.value[k] : 1);
+      if (biased) store_in_row(&lines, &room, first_at_back, x->place[data->columns], x->source.bias);
+      if (parts_lone) x->lone_start[i] = room.front;
     }
   }
   return true;
@@ -180,8 +200,9 @@ static bool suits_dense(const cpu_matrix *x) {
 
 static bool store(cpu_matrix *x, column_census *census, int threads) {
   x->pitch = round_up(greatest(1, x->base.columns), DENSE_PITCH);
-  x->base.dense = suits_dense(x);
-  x->by_rows = x->base.columns <= WIDE_RATIO * x->base.rows;
+  bool is_free = x->source.layout == LAYOUT_FOR_PRODUCTS;
+  x->base.dense = is_free && suits_dense(x);
+  x->by_rows = is_free ? x->base.columns <= WIDE_RATIO * x->base.rows : x->source.layout == LAYOUT_BY_ROWS;
   if (x->base.dense) return store_dense(x, threads);
   return x->by_rows ? store_by_rows(x, threads) : store_by_columns(x, census);
 }
@@ -207,6 +228,7 @@ void cpu_discard(matrix *x) {
   cpu_matrix *made = (cpu_matrix *)x;
   free(made->base.source_column);
   free(made->place);
+  free(made->lone_start);
   free(made->lines.start);
   free(made->lines.index);
   free(made->lines.high);

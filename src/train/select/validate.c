@@ -155,7 +155,7 @@ static void complete_report(validation *v) {
   report->prepare_seconds = t->prepare_seconds;
   report->score_seconds = v->rounds.score_seconds;
   report->solve_seconds = clock_seconds() - v->started - report->prepare_seconds - report->score_seconds;
-  report->method = v->job.problem.options.method;
+  report->method = v->job.trainer.method;
   snprintf(report->device, sizeof report->device, "%s", t->device);
 }
 

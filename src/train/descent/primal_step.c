@@ -1,0 +1,142 @@
+/* One proximal Newton step: sweeps with momentum minimise the penalty plus a quadratic model of the loss, and a line
+ * search then takes as much of the result as is safe. */
+#include "train/descent/conjugate.h"
+#include "train/descent/primal.h"
+
+#define VIOLATION_FALL 0.1   /* a step is found when the model's subgradient is this share of the objective's */
+#define LEAST_CURVATURE 1e-9 /* of a column, as a share of its squared slope, where all its rows are flat */
+#define SUFFICIENT_FALL 0.01 /* Armijo's share of the fall that the slope promises */
+
+enum { MOST_SWEEPS = 100, MOST_HALVINGS = 60 };
+
+static sparse_line line_of(const primal_state *primal, const working_column *member) {
+  return line_at(primal->run->lines, member->column, primal->run->is_exact);
+}
+
+static working_column *working_end(const primal_state *primal) { return primal->working + primal->working_count; }
+
+/* Minimises the model along one column. Returns its violation before that. */
+static double visit_column(primal_state *primal, working_column *member) {
+  sparse_line line = line_of(primal, member);
+  penalty_rule penalty = primal->penalty;
+  double weight = member->proposed;
+  double slope = primal->gradient[member->column] + line_weighted_dot(line, primal->curvature, primal->change);
+  double violation = l1_violation(weight, slope + penalty.l2 * weight, penalty.l1);
+  primal->run->work += line_work(line);
+  if (violation == 0) return 0;
+  if (member->curvature == 0)
+    member->curvature =
+        larger_of(line_weighted_square(line, primal->curvature), LEAST_CURVATURE * violation * violation);
+  member->proposed = soft_threshold(member->curvature * weight - slope, penalty.l1) / (member->curvature + penalty.l2);
+  line_add(line, member->proposed - weight, primal->change, 1);
+  return violation;
+}
+
+/* Returns the sum of the squared violations. A column that is content at 0 is left out until the next step. */
+static double sweep_columns(primal_state *primal) {
+  double violation = 0;
+  int64_t kept = 0;
+  for (int64_t k = 0; k < primal->awake; k++) {
+    if (k + 1 < primal->awake) line_prefetch(line_of(primal, &primal->working[primal->order[k + 1]]));
+    working_column *member = &primal->working[primal->order[k]];
+    double found = visit_column(primal, member);
+    violation += found * found;
+    if (found > 0 || member->proposed != 0 || member->previous != 0) primal->order[kept++] = primal->order[k];
+  }
+  primal->awake = kept;
+  return violation;
+}
+
+static double weight_along(const primal_state *primal, const working_column *member, double length) {
+  return (1 - length) * primal->weight[member->column] + length * member->proposed;
+}
+
+/* The rise in the penalty over part of the step. */
+static double penalty_rise(const primal_state *primal, double length) {
+  double rise = 0;
+  for (const working_column *member = primal->working; member < working_end(primal); member++)
+    rise += penalty_of_weight(primal->penalty, weight_along(primal, member, length)) -
+            penalty_of_weight(primal->penalty, primal->weight[member->column]);
+  return rise;
+}
+
+/* The rise in the objective over the whole step, if the loss were straight. */
+static double straight_rise(const primal_state *primal) {
+  double rise = penalty_rise(primal, 1);
+  for (const working_column *member = primal->working; member < working_end(primal); member++)
+    rise += (member->proposed - primal->weight[member->column]) * primal->gradient[member->column];
+  return rise;
+}
+
+static double model_rise(const primal_state *primal) {
+  double next = 0, other = 0;
+  for (int64_t i = 0; i < primal->rows; i++)
+    add_in_turn(&next, &other, primal->curvature[i] * primal->change[i] * primal->change[i]);
+  return straight_rise(primal) + (next + other) / 2;
+}
+
+/* Carries on along the last sweep's move, but takes no weight past 0. */
+static void coast(primal_state *primal, double momentum) {
+  for (int64_t i = 0; i < primal->rows; i++) {
+    double change = primal->change[i];
+    primal->change[i] += momentum * (change - primal->previous_change[i]);
+    primal->previous_change[i] = change;
+  }
+  for (working_column *member = primal->working; member < working_end(primal); member++) {
+    double weight = member->proposed, ahead = weight + momentum * (weight - member->previous);
+    member->previous = weight;
+    member->proposed = ahead * weight > 0 ? ahead : 0;
+    if (member->proposed != ahead) line_add(line_of(primal, member), -ahead, primal->change, 1);
+  }
+}
+
+/* Goes back to where the sweep before ended. */
+static void retreat(primal_state *primal) {
+  memcpy(primal->change, primal->previous_change, (size_t)primal->rows * sizeof *primal->change);
+  for (working_column *member = primal->working; member < working_end(primal); member++)
+    member->proposed = member->previous;
+}
+
+/* The first sweep takes the fullest columns first, which leaves less for the others to explain. */
+static void minimise_model(primal_state *primal) {
+  memset(primal->change, 0, (size_t)primal->rows * sizeof *primal->change);
+  for (primal->awake = 0; primal->awake < primal->working_count; primal->awake++)
+    primal->order[primal->awake] = (int32_t)primal->awake;
+  double lowest = INFINITY;
+  for (int sweeps = 1, streak = 0;; sweeps++, streak++) {
+    double violation = sweep_columns(primal), rise = model_rise(primal);
+    if (rise > lowest && streak > 1) retreat(primal), streak = 0;
+    lowest = fmin(lowest, rise);
+    bool is_found = violation <= VIOLATION_FALL * VIOLATION_FALL * primal->violation;
+    if (is_found || sweeps == MOST_SWEEPS || !descent_may_sweep(primal->run)) return;
+    coast(primal, momentum_after(streak));
+    descent_shuffle(primal->run, primal->order, primal->awake);
+  }
+}
+
+static double loss_along(const primal_state *primal, double length) {
+  double loss = 0;
+  for (int64_t i = 0; i < primal->rows; i++) {
+    double score = primal->score[i] + length * primal->change[i];
+    loss += row_loss(primal->loss, score, primal->y[i], primal->parameter, primal->cost[i]).value;
+  }
+  return loss;
+}
+
+/* Halves the step until the objective falls enough. 0 if it never does. */
+static double step_length(primal_state *primal) {
+  const column_fit *fit = primal->run->fit;
+  double promise = straight_rise(primal), length = 1;
+  for (int halvings = 0; halvings < MOST_HALVINGS; halvings++, length /= 2) {
+    double rise = loss_along(primal, length) - fit->loss + penalty_rise(primal, length);
+    if (rise <= SUFFICIENT_FALL * length * promise + OBJECTIVE_ROUNDING * fit->objective) return length;
+  }
+  return 0;
+}
+
+void primal_step(primal_state *primal) {
+  minimise_model(primal);
+  double length = step_length(primal);
+  for (const working_column *member = primal->working; length > 0 && member < working_end(primal); member++)
+    primal->weight[member->column] = weight_along(primal, member, length);
+}
