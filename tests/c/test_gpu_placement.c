@@ -21,6 +21,7 @@ static void keep_note(void *result, treadle_notice_level level, const char *text
 static outcome fit(const char *device, const matrix_recipe *recipe) {
   outcome result = {.report = TREADLE_TRAIN_REPORT_INIT};
   treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  options.method = TREADLE_METHOD_NEWTON; /* descent would finish some of these on the CPU */
   options.gap = 1e-10;
   options.cost = 10;
   treadle_context *context = NULL;

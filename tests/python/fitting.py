@@ -38,8 +38,14 @@ def fit(data, *options, device="cpu", path=None, env=None, objective_within=1e-1
 
 
 def certified_fit(data, *options, within=DEFAULT_GAP, **settings):
-    """A fit whose gap is the one that NumPy finds, and which that gap proves to be `within` of the optimum."""
+    """A fit whose gap is the one that NumPy finds, and which that gap proves to be `within` of the optimum.
+    NumPy cannot find the gap of coordinate descent from the weights, so that is judged by a second fit, by Newton."""
     result = fit(data, *options, **settings)
+    if (first := result.report)["method"] == "descent":
+        result = fit(data, "--solver", "newton", *options, **settings)
+        assert first["converged"] is True
+        assert first["gap"] <= within
+        assert first["objective"] * (1 - first["gap"]) <= result.report["objective"] * (1 + 1e-12)
     result.assert_within(within)
     assert result.report["gap"] == pytest.approx(result.problem.gap(result.model.weights), rel=1e-3, abs=within * 1e-4)
     return result
