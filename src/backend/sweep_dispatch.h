@@ -1,50 +1,47 @@
 /* Turns a sweep's kind, loss and precision into constants, so that each combination gets a tight loop of its own.
- * A back end includes this after defining that loop:
+ * A back end includes this after defining that loop, and SWEEP_APART, which marks the functions that hold one. On the
+ * CPU they must not be inlined: GCC gives up vectorising in a function that holds them all.
  *
  *   SWEEP_FUNCTION sweep_sums sweep_loop(kind, loss, type, const sweep_column *column, int64_t first, int64_t last) */
 
-#define LOSS_CASE(name, ...)                                                                                           \
-  case TREADLE_LOSS_##name: return sweep_loop(kind, TREADLE_LOSS_##name, type, column, first, last);
+typedef struct {
+  const sweep *task;
+  int column;
+  int64_t first, last;
+} sweep_stretch;
 
-/* No smooth loss is ever blunted. */
-SWEEP_FUNCTION sweep_sums sweep_with_loss(sweep_kind kind, treadle_loss loss, number_type type,
-                                          const sweep_column *column, int64_t first, int64_t last) {
-  if (kind != SWEEP_BLUNT_TANGENT) {
-    switch (loss) {
-      SMOOTH_LOSSES(LOSS_CASE)
-    default: break;
-    }
-  }
-  switch (loss) {
-    KINKED_LOSSES(LOSS_CASE)
-  default: return terms(NAN, NAN, NAN);
-  }
+SWEEP_FUNCTION sweep_sums sweep_typed(sweep_kind kind, treadle_loss loss, sweep_stretch s) {
+  if (kind == SWEEP_BLUNT_TANGENT && !loss_has_kink(loss)) return terms(NAN, NAN, NAN); /* never asked for */
+  const sweep_column view = sweep_column_of(s.task, s.column);
+  if (kind == SWEEP_ALONG_LINE || s.task->vector.step.type == FLOAT64)
+    return sweep_loop(kind, loss, FLOAT64, &view, s.first, s.last);
+  return sweep_loop(kind, loss, FLOAT32, &view, s.first, s.last);
 }
-
-#undef LOSS_CASE
 
 /* clang-format off */
-#define WITH_LOSS(name)    case SWEEP_##name: return sweep_with_loss(SWEEP_##name, loss, type, column, first, last);
-#define WITHOUT_LOSS(name) case SWEEP_##name: return sweep_loop(SWEEP_##name, loss, type, column, first, last);
-/* clang-format on */
+#define DEFINE_LOOP(kind, loss) \
+  SWEEP_APART sweep_sums loop_##kind##_##loss(sweep_stretch s) { return sweep_typed(SWEEP_##kind, TREADLE_LOSS_##loss, s); }
+#define CALL_LOOP(kind, loss) case SWEEP_##kind: return loop_##kind##_##loss(s);
 
-SWEEP_FUNCTION sweep_sums sweep_with_kind(sweep_kind kind, treadle_loss loss, number_type type,
-                                          const sweep_column *column, int64_t first, int64_t last) {
-  switch (kind) {
-    SWEEPS_OF_ONE_LOSS(WITH_LOSS)
-    SWEEPS_OF_CLASSES(WITHOUT_LOSS)
-    SWEEPS_OF_SCORES(WITHOUT_LOSS)
-    SWEEPS_OF_WEIGHTS(WITHOUT_LOSS)
+#define EACH_KIND(DO, loss) DO(LOSS, loss) DO(ALONG_LINE, loss) DO(TANGENT, loss) DO(BLUNT_TANGENT, loss)
+#define DEFINE_WITH(loss, ...) EACH_KIND(DEFINE_LOOP, loss)
+#define CALL_WITH(loss, ...) case TREADLE_LOSS_##loss: switch (s.task->kind) { EACH_KIND(CALL_LOOP, loss) default: break; } break;
+#define DEFINE_WITHOUT(kind) DEFINE_LOOP(kind, OF_SOLVER)
+#define CALL_WITHOUT(kind) CALL_LOOP(kind, OF_SOLVER)
+
+SMOOTH_LOSSES(DEFINE_WITH) KINKED_LOSSES(DEFINE_WITH)
+SWEEPS_OF_CLASSES(DEFINE_WITHOUT) SWEEPS_OF_SCORES(DEFINE_WITHOUT) SWEEPS_OF_WEIGHTS(DEFINE_WITHOUT)
+
+SWEEP_FUNCTION sweep_sums sweep_dispatch(const sweep *task, int column, int64_t first, int64_t last) {
+  const sweep_stretch s = {task, column, first, last};
+  switch (task->kind) {
+    SWEEPS_OF_CLASSES(CALL_WITHOUT) SWEEPS_OF_SCORES(CALL_WITHOUT) SWEEPS_OF_WEIGHTS(CALL_WITHOUT)
+    default: break;
   }
-  return terms(0, 0, 0);
+  switch (task->loss) {
+    SMOOTH_LOSSES(CALL_WITH) KINKED_LOSSES(CALL_WITH)
+    default: break;
+  }
+  return terms(NAN, NAN, NAN);
 }
-
-#undef WITH_LOSS
-#undef WITHOUT_LOSS
-
-SWEEP_FUNCTION sweep_sums sweep_dispatch(const sweep *job, int column, int64_t first, int64_t last) {
-  sweep_column view = sweep_column_of(job, column);
-  bool has_no_floats = job->vector.step.type == FLOAT64 || job->kind == SWEEP_ALONG_LINE;
-  if (has_no_floats) return sweep_with_kind(job->kind, job->loss, FLOAT64, &view, first, last);
-  return sweep_with_kind(job->kind, job->loss, FLOAT32, &view, first, last);
-}
+/* clang-format on */

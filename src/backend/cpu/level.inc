@@ -15,6 +15,7 @@ double log(double) __attribute__((simd("notinbranch")));
 #endif
 
 #define SWEEP_FUNCTION PORTABLE
+#define SWEEP_APART static __attribute__((noinline))
 
 SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_type type, const sweep_column *column,
                                      int64_t first, int64_t last) {

@@ -4,6 +4,7 @@
 #include "backend/sweep_elements.h"
 
 #define SWEEP_FUNCTION static __device__ __forceinline__
+#define SWEEP_APART SWEEP_FUNCTION
 
 SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_type type, const sweep_column *column,
                                      int64_t first, int64_t last) {
