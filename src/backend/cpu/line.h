@@ -61,21 +61,16 @@ PORTABLE double line_dot(sparse_line line, const double *vector) {
   return next + other;
 }
 
-PORTABLE double line_weighted_dot(sparse_line line, const double *weight, const double *vector) {
-  double next = 0, other = 0;
-  FOR_EACH_ENTRY(line, add_in_turn(&next, &other, value * weight[index] * vector[index]));
-  return next + other;
-}
-
 PORTABLE double line_square(sparse_line line) {
   double next = 0, other = 0;
   FOR_EACH_ENTRY(line, add_in_turn(&next, &other, value * value));
   return next + other;
 }
 
+/* Of the line times the weights. */
 PORTABLE double line_weighted_square(sparse_line line, const double *weight) {
   double next = 0, other = 0;
-  FOR_EACH_ENTRY(line, add_in_turn(&next, &other, value * value * weight[index]));
+  FOR_EACH_ENTRY(line, add_in_turn(&next, &other, value * weight[index] * (value * weight[index])));
   return next + other;
 }
 

@@ -33,11 +33,11 @@ static auction auction_of(dual_state *dual, int64_t i, int thread) {
 }
 
 /* Takes the bids of the classes that do not rest. */
-static auction open_auction(dual_state *dual, int64_t i, sparse_line line, double lone_square, int thread) {
+static auction open_auction(dual_state *dual, int64_t i, sparse_line line, int thread) {
   int64_t width = dual->width;
   auction a = auction_of(dual, i, thread);
   for (int m = 0; m < width; m++) {
-    double bid = margin_of(&a, m) + lone_square * a.coefficient[m];
+    double bid = margin_of(&a, m) + a.row->lone_square * a.coefficient[m];
     a.bidder[a.count] = (class_bidder){m, bid, ceiling_of(&a, m) - a.coefficient[m]};
     a.count += !a.is_resting[m];
   }
@@ -105,7 +105,7 @@ static void share_out(auction *a) {
 
 row_finding class_row_visit(dual_state *dual, int64_t i) {
   sparse_line line = shared_entries(dual, &dual->row[i]);
-  auction a = open_auction(dual, i, line, dual->row[i].lone_square, 0);
+  auction a = open_auction(dual, i, line, 0);
   dual->run->work += line_work(line);
   row_finding found = examine(&a, dual->slack);
   if (found.violation <= 0) return found;
@@ -124,7 +124,7 @@ row_finding class_row_visit(dual_state *dual, int64_t i) {
 
 row_finding class_row_assess(dual_state *dual, int64_t i, int thread) {
   memset(dual->is_resting + i * dual->width, 0, (size_t)dual->width * sizeof *dual->is_resting);
-  auction a = open_auction(dual, i, line_at(dual->run->lines, i, true), 0, thread);
+  auction a = open_auction(dual, i, exact_shared_entries(dual, &dual->row[i]), thread);
   a.row->worth = 0;
   for (int m = 0; m < dual->width; m++) a.row->worth -= a.coefficient[m] * margin_of(&a, m);
   return examine(&a, dual->slack);

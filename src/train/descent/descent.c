@@ -2,7 +2,6 @@
 #include "train/descent/descent.h"
 
 #include "base/error.h"
-#include "base/memory.h"
 #include "base/threads.h"
 #include "train/descent/conjugate.h"
 #include "train/descent/run.h"

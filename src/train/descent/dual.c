@@ -83,26 +83,32 @@ static void sweep_round(dual_state *dual) {
   }
 }
 
-/* Makes the weights afresh, which rids them of rounding and leaves exact zeros. */
-static void rebuild_weights(dual_state *dual) {
-  const sparse_lines *lines = dual->run->lines;
-  int64_t width = dual->width;
-  memset(dual->weight, 0, (size_t)(lines->across * width) * sizeof *dual->weight);
-  for (int64_t i = 0; i < lines->count; i++)
-    for (int64_t m = 0; m < width; m++)
-      if (dual->coefficient[i * width + m] != 0)
-        line_add(line_at(lines, i, true), dual->coefficient[i * width + m], dual->weight + m, width);
+static sparse_line lone_entries(const dual_state *dual, int64_t i) {
+  return line_between(dual->run->lines, dual->row[i].lone_start, dual->run->lines->start[i + 1], true);
 }
 
-static double half_square(const dual_state *dual) {
+/* Makes the weights of the shared or the lone columns afresh, which rids them of rounding and leaves exact zeros. */
+static void rebuild_weights(dual_state *dual, bool of_lone) {
+  const sparse_lines *lines = dual->run->lines;
+  int64_t width = dual->width, first = of_lone ? dual->shared_columns : 0;
+  int64_t last = of_lone ? lines->across : dual->shared_columns;
+  memset(dual->weight + first * width, 0, (size_t)((last - first) * width) * sizeof *dual->weight);
+  for (int64_t i = 0; i < lines->count; i++) {
+    sparse_line line = of_lone ? lone_entries(dual, i) : exact_shared_entries(dual, &dual->row[i]);
+    for (int64_t m = 0; m < width; m++)
+      if (dual->coefficient[i * width + m] != 0)
+        line_add(line, dual->coefficient[i * width + m], dual->weight + m, width);
+  }
+}
+
+static double half_square(const double *numbers, int64_t count) {
   double next = 0, other = 0;
-  for (int64_t j = 0; j < dual->run->lines->across * dual->width; j++)
-    add_in_turn(&next, &other, dual->weight[j] * dual->weight[j]);
+  for (int64_t j = 0; j < count; j++) add_in_turn(&next, &other, numbers[j] * numbers[j]);
   return (next + other) / 2;
 }
 
 typedef struct {
-  double loss, worth;
+  double loss, worth, lone_penalty;
   int64_t awake, work;
 } part_sums;
 
@@ -114,6 +120,7 @@ static part_sums assess_rows(dual_state *dual, int64_t first, int64_t last) {
     row_finding found = has_classes(dual) ? class_row_assess(dual, i, omp_get_thread_num()) : score_row_assess(dual, i);
     sums.loss += found.loss;
     sums.worth += dual->row[i].worth;
+    sums.lone_penalty += dual->row[i].lone_square * half_square(dual->coefficient + i * dual->width, dual->width);
     sums.work += line_work(shared_entries(dual, &dual->row[i]));
     if (!found.rests) dual->order[first + sums.awake++] = (int32_t)i;
   }
@@ -122,7 +129,8 @@ static part_sums assess_rows(dual_state *dual, int64_t first, int64_t last) {
 
 /* Its bound holds only if the weights are those of the coefficients. */
 static certificate certify(dual_state *dual) {
-  certificate found = {.penalty = half_square(dual), .subgradient = INFINITY};
+  certificate found = {.penalty = half_square(dual->weight, dual->shared_columns * dual->width),
+                       .subgradient = INFINITY};
   int64_t rows = dual->run->lines->count;
   part_sums sums[SUM_PARTS];
 #pragma omp parallel for num_threads(dual->run->threads) schedule(dynamic)
@@ -132,6 +140,7 @@ static certificate certify(dual_state *dual) {
   dual->awake = 0;
   for (int part = 0; part < SUM_PARTS; part++) {
     found.loss += sums[part].loss;
+    found.penalty += sums[part].lone_penalty;
     found.bound += sums[part].worth;
     dual->run->work += sums[part].work;
     memmove(dual->order + dual->awake, dual->order + share_start(rows, part, SUM_PARTS),
@@ -142,8 +151,11 @@ static certificate certify(dual_state *dual) {
   return found;
 }
 
-static void describe_rows(dual_state *dual) {
+/* Unless it `parts_lone` columns from the others, all count as shared, and may have any weights. */
+static void describe_rows(dual_state *dual, bool parts_lone) {
   const descent_run *run = dual->run;
+  const cpu_matrix *x = run->job->x;
+  dual->shared_columns = parts_lone ? x->first_lone_column : x->base.columns;
 #pragma omp parallel for num_threads(run->threads)
   for (int64_t i = 0; i < run->lines->count; i++) {
     double label = run->problem->labels[i];
@@ -151,8 +163,8 @@ static void describe_rows(dual_state *dual) {
     *row = (dual_row){.y = has_classes(dual) ? label : target_y(run->fit->target, label),
                       .cost = descent_row_cost(run, i),
                       .first = run->lines->start[i],
-                      .lone_start = run->job->x->lone_start[i]};
-    row->lone_square = line_square(line_between(run->lines, row->lone_start, run->lines->start[i + 1], true));
+                      .lone_start = parts_lone ? x->lone_start[i] : run->lines->start[i + 1]};
+    row->lone_square = line_square(lone_entries(dual, i));
     row->square = line_square(shared_entries(dual, row)) + row->lone_square;
   }
 }
@@ -160,12 +172,14 @@ static void describe_rows(dual_state *dual) {
 /* Weights say too little about coefficients, so those of a warm fit serve only as the ones to beat. */
 static void start(dual_state *dual) {
   descent_run *run = dual->run;
-  describe_rows(dual);
+  describe_rows(dual, !run->fit->is_warm);
   if (run->fit->is_warm) descent_load(run, dual->weight);
   certificate found = certify(dual);
   found.bound = 0;
   descent_review_start(run, found);
-  if (run->fit->is_warm) rebuild_weights(dual);
+  if (!run->fit->is_warm) return;
+  describe_rows(dual, true);
+  rebuild_weights(dual, false);
 }
 
 static void minimise(dual_state *dual) {
@@ -173,11 +187,14 @@ static void minimise(dual_state *dual) {
   start(dual);
   while (descent_goes_on(run)) {
     sweep_round(dual);
-    rebuild_weights(dual);
+    rebuild_weights(dual, false);
     certificate found = certify(dual);
     dual->dual_objective = found.bound;
     bool is_best = found.loss + found.penalty <= run->fit->objective;
-    if (is_best) descent_store(run, dual->weight);
+    if (is_best) {
+      rebuild_weights(dual, true);
+      descent_store(run, dual->weight);
+    }
     descent_review(run, found, is_best);
   }
 }

@@ -9,8 +9,8 @@ typedef struct {
   double cost;
   double square; /* its squared length */
   double worth;  /* see conjugate.h */
-  /* A column that no other row has adds this row's coefficient times its squared value to the score. So sweeps need
-   * only the sum of those squares, and leave such weights, which are most of those of a text, out of the cache. */
+  /* A column that no other row has adds this row's coefficient times its squared value to the score. So the fit needs
+   * only the sum of those squares, and leaves such weights, which are most of those of a text, out of the cache. */
   double lone_square;
   int64_t first, lone_start; /* of its entries */
 } dual_row;
@@ -26,14 +26,15 @@ typedef struct {
   descent_run *run;
   treadle_loss loss;
   double parameter;
-  int width;             /* of a row's coefficients and a column's weights */
-  dual_row *row;         /* all of them */
-  double *coefficient;   /* rows x width */
-  double *previous;      /* the coefficients after the sweep before */
-  double *weight;        /* columns x width: X' times the coefficients */
-  bool *is_resting;      /* rows x width: held at a bound, and left out of sweeps until the next certificate */
-  double slack;          /* by how much the scores must hold a coefficient at its bound for it to rest */
-  class_bidder *bidders; /* `width` for each thread */
+  int width;              /* of a row's coefficients and a column's weights */
+  int64_t shared_columns; /* which come first */
+  dual_row *row;          /* all of them */
+  double *coefficient;    /* rows x width */
+  double *previous;       /* the coefficients after the sweep before */
+  double *weight;         /* columns x width: X' times the coefficients */
+  bool *is_resting;       /* rows x width: held at a bound, and left out of sweeps until the next certificate */
+  double slack;           /* by how much the scores must hold a coefficient at its bound for it to rest */
+  class_bidder *bidders;  /* `width` for each thread */
 
   int32_t *order; /* the rows that do not rest */
   int64_t awake;
@@ -43,9 +44,13 @@ typedef struct {
   int64_t streak; /* of sweeps that raised it */
 } dual_state;
 
-/* The entries that sweeps take. */
+/* A row's entries in the columns that others have too: as sweeps take them, and as certificates do. */
 PORTABLE sparse_line shared_entries(const dual_state *dual, const dual_row *row) {
   return line_between(dual->run->lines, row->first, row->lone_start, dual->run->is_exact);
+}
+
+PORTABLE sparse_line exact_shared_entries(const dual_state *dual, const dual_row *row) {
+  return line_between(dual->run->lines, row->first, row->lone_start, true);
 }
 
 /* Sets one of a row's coefficients, and the weights with it. Returns the rise in half their square. */

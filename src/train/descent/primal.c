@@ -18,7 +18,8 @@ static double evaluate_rows(primal_state *primal) {
     loss_point at = row_loss(primal->loss, primal->score[i], primal->y[i], primal->parameter, primal->cost[i]);
     loss += at.value;
     primal->slope[i] = at.slope;
-    primal->curvature[i] = larger_of(at.curvature, fading * primal->curvature[i]);
+    double faded = fading * primal->root_curvature[i] * primal->root_curvature[i];
+    primal->root_curvature[i] = sqrt(larger_of(at.curvature, faded < FADED_CURVATURE * primal->cost[i] ? 0 : faded));
   }
   return loss;
 }
@@ -65,7 +66,8 @@ static certificate certify(primal_state *primal) {
     squared_overshoot += overshoot * overshoot;
     eighth_powers += square * square * square * square;
     primal->violation += violation * violation;
-    primal->working[primal->working_count++] = (working_column){(int32_t)j, 0, weight, weight};
+    primal->working[primal->working_count++] =
+        (working_column){.column = (int32_t)j, .proposed = weight, .previous = weight};
   }
   found.bound = lower_bound(primal, steepest, squared_overshoot);
   found.subgradient = penalty.l2 > 0 ? INFINITY : pow(eighth_powers, 1.0 / 8);
@@ -88,7 +90,7 @@ static void minimise(primal_state *primal) {
 }
 
 bool primal_descend(descent_run *run) {
-  enum { ROW_VECTORS = 7, COLUMN_VECTORS = 2 };
+  enum { ROW_VECTORS = 8, COLUMN_VECTORS = 2 };
   int64_t rows = run->lines->across, columns = run->lines->count;
   double *numbers = allocate_zeroed(ROW_VECTORS * rows + COLUMN_VECTORS * columns, sizeof *numbers);
   if (!numbers) return false;
@@ -102,17 +104,22 @@ bool primal_descend(descent_run *run) {
                          .cost = numbers + rows,
                          .score = numbers + 2 * rows,
                          .slope = numbers + 3 * rows,
-                         .curvature = numbers + 4 * rows,
+                         .root_curvature = numbers + 4 * rows,
                          .change = numbers + 5 * rows,
-                         .previous_change = numbers + 6 * rows,
+                         .image = numbers + 6 * rows,
+                         .previous_image = numbers + 7 * rows,
                          .weight = numbers + ROW_VECTORS * rows,
                          .gradient = numbers + ROW_VECTORS * rows + columns,
                          .working = allocate(columns, sizeof *primal.working),
                          .order = allocate(columns, sizeof *primal.order)};
-  bool has_memory = primal.working && primal.order;
+  primal.model.index = allocate(run->lines->start[columns], sizeof *primal.model.index);
+  primal.model.high = allocate(run->lines->start[columns], sizeof *primal.model.high);
+  bool has_memory = primal.working && primal.order && primal.model.index && primal.model.high;
   if (has_memory) minimise(&primal);
   free(numbers);
   free(primal.working);
   free(primal.order);
+  free(primal.model.index);
+  free(primal.model.high);
   return has_memory;
 }

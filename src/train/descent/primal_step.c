@@ -4,13 +4,12 @@
 #include "train/descent/primal.h"
 
 #define VIOLATION_FALL 0.1   /* a step is found when the model's subgradient is this share of the objective's */
-#define LEAST_CURVATURE 1e-9 /* of a column, as a share of its squared slope, where all its rows are flat */
 #define SUFFICIENT_FALL 0.01 /* Armijo's share of the fall that the slope promises */
 
 enum { MOST_SWEEPS = 100, MOST_HALVINGS = 60 };
 
 static sparse_line line_of(const primal_state *primal, const working_column *member) {
-  return line_at(primal->run->lines, member->column, primal->run->is_exact);
+  return line_between(&primal->model, member->first, member->last, false);
 }
 
 static working_column *working_end(const primal_state *primal) { return primal->working + primal->working_count; }
@@ -20,15 +19,13 @@ static double visit_column(primal_state *primal, working_column *member) {
   sparse_line line = line_of(primal, member);
   penalty_rule penalty = primal->penalty;
   double weight = member->proposed;
-  double slope = primal->gradient[member->column] + line_weighted_dot(line, primal->curvature, primal->change);
+  double slope = primal->gradient[member->column] + member->length * line_dot(line, primal->image);
   double violation = l1_violation(weight, slope + penalty.l2 * weight, penalty.l1);
   primal->run->work += line_work(line);
   if (violation == 0) return 0;
-  if (member->curvature == 0)
-    member->curvature =
-        larger_of(line_weighted_square(line, primal->curvature), LEAST_CURVATURE * violation * violation);
-  member->proposed = soft_threshold(member->curvature * weight - slope, penalty.l1) / (member->curvature + penalty.l2);
-  line_add(line, member->proposed - weight, primal->change, 1);
+  double curvature = member->length * member->length;
+  member->proposed = soft_threshold(curvature * weight - slope, penalty.l1) / (curvature + penalty.l2);
+  line_add(line, (member->proposed - weight) * member->length, primal->image, 1);
   return violation;
 }
 
@@ -70,36 +67,35 @@ static double straight_rise(const primal_state *primal) {
 
 static double model_rise(const primal_state *primal) {
   double next = 0, other = 0;
-  for (int64_t i = 0; i < primal->rows; i++)
-    add_in_turn(&next, &other, primal->curvature[i] * primal->change[i] * primal->change[i]);
+  for (int64_t i = 0; i < primal->rows; i++) add_in_turn(&next, &other, primal->image[i] * primal->image[i]);
   return straight_rise(primal) + (next + other) / 2;
 }
 
 /* Carries on along the last sweep's move, but takes no weight past 0. */
 static void coast(primal_state *primal, double momentum) {
   for (int64_t i = 0; i < primal->rows; i++) {
-    double change = primal->change[i];
-    primal->change[i] += momentum * (change - primal->previous_change[i]);
-    primal->previous_change[i] = change;
+    double image = primal->image[i];
+    primal->image[i] += momentum * (image - primal->previous_image[i]);
+    primal->previous_image[i] = image;
   }
   for (working_column *member = primal->working; member < working_end(primal); member++) {
     double weight = member->proposed, ahead = weight + momentum * (weight - member->previous);
     member->previous = weight;
     member->proposed = ahead * weight > 0 ? ahead : 0;
-    if (member->proposed != ahead) line_add(line_of(primal, member), -ahead, primal->change, 1);
+    if (member->proposed != ahead) line_add(line_of(primal, member), -ahead * member->length, primal->image, 1);
   }
 }
 
 /* Goes back to where the sweep before ended. */
 static void retreat(primal_state *primal) {
-  memcpy(primal->change, primal->previous_change, (size_t)primal->rows * sizeof *primal->change);
+  memcpy(primal->image, primal->previous_image, (size_t)primal->rows * sizeof *primal->image);
   for (working_column *member = primal->working; member < working_end(primal); member++)
     member->proposed = member->previous;
 }
 
 /* The first sweep takes the fullest columns first, which leaves less for the others to explain. */
 static void minimise_model(primal_state *primal) {
-  memset(primal->change, 0, (size_t)primal->rows * sizeof *primal->change);
+  memset(primal->image, 0, (size_t)primal->rows * sizeof *primal->image);
   for (primal->awake = 0; primal->awake < primal->working_count; primal->awake++)
     primal->order[primal->awake] = (int32_t)primal->awake;
   double lowest = INFINITY;
@@ -123,11 +119,20 @@ static double loss_along(const primal_state *primal, double length) {
   return loss;
 }
 
+static void find_change(primal_state *primal) {
+  memset(primal->change, 0, (size_t)primal->rows * sizeof *primal->change);
+  for (const working_column *member = primal->working; member < working_end(primal); member++) {
+    double step = member->proposed - primal->weight[member->column];
+    if (step != 0) line_add(line_at(primal->run->lines, member->column, true), step, primal->change, 1);
+  }
+}
+
 /* Halves the step until the objective falls enough. 0 if it never does. */
 static double step_length(primal_state *primal) {
   const column_fit *fit = primal->run->fit;
-  double promise = straight_rise(primal), length = 1;
-  for (int halvings = 0; halvings < MOST_HALVINGS; halvings++, length /= 2) {
+  double promise = straight_rise(primal);
+  for (int halvings = 0; halvings < MOST_HALVINGS; halvings++) {
+    double length = ldexp(1, -halvings);
     double rise = loss_along(primal, length) - fit->loss + penalty_rise(primal, length);
     if (rise <= SUFFICIENT_FALL * length * promise + OBJECTIVE_ROUNDING * fit->objective) return length;
   }
@@ -135,7 +140,9 @@ static double step_length(primal_state *primal) {
 }
 
 void primal_step(primal_state *primal) {
+  primal_model_build(primal);
   minimise_model(primal);
+  find_change(primal);
   double length = step_length(primal);
   for (const working_column *member = primal->working; length > 0 && member < working_end(primal); member++)
     primal->weight[member->column] = weight_along(primal, member, length);

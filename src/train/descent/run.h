@@ -28,7 +28,7 @@ typedef struct {
   column_fit *fit;
   int threads;                 /* for certificates, whose bits do not depend on it */
   bool is_caller;              /* it is on the thread that called the library */
-  bool is_exact;               /* sweeps take the values as read, and not the nearest floats */
+  bool is_exact;               /* dual sweeps take the values as read, and not the nearest floats */
   bool gives_up;               /* another method is to finish the fit */
   double bound;                /* the best so far */
   int64_t work, reported_work; /* in entries */

@@ -71,8 +71,10 @@ row_finding score_row_visit(dual_state *dual, int64_t i) {
 }
 
 row_finding score_row_assess(dual_state *dual, int64_t i) {
-  double score = line_dot(line_at(dual->run->lines, i, true), dual->weight);
-  return examine(dual, &dual->row[i], dual->coefficient[i], score);
+  const dual_row *row = &dual->row[i];
+  double coefficient = dual->coefficient[i];
+  double score = line_dot(exact_shared_entries(dual, row), dual->weight) + coefficient * row->lone_square;
+  return examine(dual, row, coefficient, score);
 }
 
 double score_row_coast(dual_state *dual, int64_t i, double momentum) {
