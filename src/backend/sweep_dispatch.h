@@ -1,47 +1,46 @@
-/* Turns a sweep's kind, loss and precision into constants, so that each combination gets a tight loop of its own.
- * A back end includes this after defining that loop, and SWEEP_APART, which marks the functions that hold one. On the
- * CPU they must not be inlined: GCC gives up vectorising in a function that holds them all.
+/* Gives each kind of sweep, with each loss, a function or a kernel of its own. In one that held them all, GCC would not
+ * vectorise the loops, and a GPU would run short of registers. A back end includes this after defining:
  *
- *   SWEEP_FUNCTION sweep_sums sweep_loop(kind, loss, type, const sweep_column *column, int64_t first, int64_t last) */
+ *   SWEEP_FUNCTION sweep_sums sweep_loop(kind, loss, type, const sweep_column *column, int64_t first, int64_t last)
+ *   SWEEP_ENTRY(name, kind, loss)   which defines a function of the type `sweep_entry` that calls sweep_typed() */
 
-typedef struct {
-  const sweep *task;
-  int column;
-  int64_t first, last;
-} sweep_stretch;
-
-SWEEP_FUNCTION sweep_sums sweep_typed(sweep_kind kind, treadle_loss loss, sweep_stretch s) {
-  if (kind == SWEEP_BLUNT_TANGENT && !loss_has_kink(loss)) return terms(NAN, NAN, NAN); /* never asked for */
-  const sweep_column view = sweep_column_of(s.task, s.column);
-  if (kind == SWEEP_ALONG_LINE || s.task->vector.step.type == FLOAT64)
-    return sweep_loop(kind, loss, FLOAT64, &view, s.first, s.last);
-  return sweep_loop(kind, loss, FLOAT32, &view, s.first, s.last);
+SWEEP_FUNCTION sweep_sums sweep_typed(sweep_kind kind, treadle_loss loss, const sweep *task, int column, int64_t first,
+                                      int64_t last) {
+  const sweep_column view = sweep_column_of(task, column);
+  if (kind == SWEEP_ALONG_LINE || task->vector.step.type == FLOAT64)
+    return sweep_loop(kind, loss, FLOAT64, &view, first, last);
+  return sweep_loop(kind, loss, FLOAT32, &view, first, last);
 }
 
 /* clang-format off */
-#define DEFINE_LOOP(kind, loss) \
-  SWEEP_APART sweep_sums loop_##kind##_##loss(sweep_stretch s) { return sweep_typed(SWEEP_##kind, TREADLE_LOSS_##loss, s); }
-#define CALL_LOOP(kind, loss) case SWEEP_##kind: return loop_##kind##_##loss(s);
+#define SMOOTH_KINDS(DO, loss) DO(LOSS, loss) DO(ALONG_LINE, loss) DO(TANGENT, loss)
+#define KINKED_KINDS(DO, loss) SMOOTH_KINDS(DO, loss) DO(BLUNT_TANGENT, loss)
+#define EVERY_ENTRY(SMOOTH, KINKED, PLAIN) \
+  SMOOTH_LOSSES(SMOOTH) KINKED_LOSSES(KINKED) SWEEPS_OF_CLASSES(PLAIN) SWEEPS_OF_SCORES(PLAIN) SWEEPS_OF_WEIGHTS(PLAIN)
 
-#define EACH_KIND(DO, loss) DO(LOSS, loss) DO(ALONG_LINE, loss) DO(TANGENT, loss) DO(BLUNT_TANGENT, loss)
-#define DEFINE_WITH(loss, ...) EACH_KIND(DEFINE_LOOP, loss)
-#define CALL_WITH(loss, ...) case TREADLE_LOSS_##loss: switch (s.task->kind) { EACH_KIND(CALL_LOOP, loss) default: break; } break;
-#define DEFINE_WITHOUT(kind) DEFINE_LOOP(kind, OF_SOLVER)
-#define CALL_WITHOUT(kind) CALL_LOOP(kind, OF_SOLVER)
+#define DEFINE(kind, loss)       SWEEP_ENTRY(sweep_##kind##_##loss, SWEEP_##kind, TREADLE_LOSS_##loss)
+#define DEFINE_SMOOTH(loss, ...) SMOOTH_KINDS(DEFINE, loss)
+#define DEFINE_KINKED(loss, ...) KINKED_KINDS(DEFINE, loss)
+#define DEFINE_PLAIN(kind)       DEFINE(kind, OF_SOLVER)
+EVERY_ENTRY(DEFINE_SMOOTH, DEFINE_KINKED, DEFINE_PLAIN)
 
-SMOOTH_LOSSES(DEFINE_WITH) KINKED_LOSSES(DEFINE_WITH)
-SWEEPS_OF_CLASSES(DEFINE_WITHOUT) SWEEPS_OF_SCORES(DEFINE_WITHOUT) SWEEPS_OF_WEIGHTS(DEFINE_WITHOUT)
-
-SWEEP_FUNCTION sweep_sums sweep_dispatch(const sweep *task, int column, int64_t first, int64_t last) {
-  const sweep_stretch s = {task, column, first, last};
-  switch (task->kind) {
-    SWEEPS_OF_CLASSES(CALL_WITHOUT) SWEEPS_OF_SCORES(CALL_WITHOUT) SWEEPS_OF_WEIGHTS(CALL_WITHOUT)
-    default: break;
-  }
-  switch (task->loss) {
-    SMOOTH_LOSSES(CALL_WITH) KINKED_LOSSES(CALL_WITH)
-    default: break;
-  }
-  return terms(NAN, NAN, NAN);
-}
+#define LIST(kind, loss)       {SWEEP_##kind, TREADLE_LOSS_##loss, sweep_##kind##_##loss},
+#define LIST_SMOOTH(loss, ...) SMOOTH_KINDS(LIST, loss)
+#define LIST_KINKED(loss, ...) KINKED_KINDS(LIST, loss)
+#define LIST_PLAIN(kind)       LIST(kind, OF_SOLVER)
+static const struct {
+  sweep_kind kind;
+  treadle_loss loss;
+  sweep_entry *entry;
+} SWEEP_ENTRIES[] = {EVERY_ENTRY(LIST_SMOOTH, LIST_KINKED, LIST_PLAIN)};
 /* clang-format on */
+
+/* Every sweep that a solver asks for has one. */
+static sweep_entry *sweep_entry_for(const sweep *task) {
+  treadle_loss loss = sweep_has_loss(task->kind) ? task->loss : TREADLE_LOSS_OF_SOLVER;
+  size_t i = 0;
+  while (i + 1 < sizeof SWEEP_ENTRIES / sizeof *SWEEP_ENTRIES &&
+         (SWEEP_ENTRIES[i].kind != task->kind || SWEEP_ENTRIES[i].loss != loss))
+    i++;
+  return SWEEP_ENTRIES[i].entry;
+}

@@ -39,7 +39,9 @@ def test_a_poor_start_reaches_the_optimum(treadle, labels):
     assert read_weights("warm")[1] == pytest.approx(read_weights("cold")[1], abs=1e-4)
 
 
-@pytest.mark.parametrize("options", ["-s 21", "-s 0", "-s 3", "--loss poisson --solver bundle", "--loss poisson", "--loss exponential"])
+@pytest.mark.parametrize(
+    "options", ["-s 21", "-s 0", "-s 3", "--loss poisson --solver bundle", "--loss poisson", "--loss exponential"]
+)
 def test_a_start_that_is_far_out(treadle, options):
     data = sample(labels=(1, 0), rows=100)
     data.x.data = np.abs(data.x.data)

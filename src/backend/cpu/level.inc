@@ -15,7 +15,6 @@ double log(double) __attribute__((simd("notinbranch")));
 #endif
 
 #define SWEEP_FUNCTION PORTABLE
-#define SWEEP_APART static __attribute__((noinline))
 
 SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_type type, const sweep_column *column,
                                      int64_t first, int64_t last) {
@@ -30,10 +29,16 @@ SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_
   return terms(first_sum, second_sum, third_sum);
 }
 
+typedef sweep_sums sweep_entry(const sweep *job, int column, int64_t first, int64_t last);
+#define SWEEP_ENTRY(name, kind, loss)                                                                                  \
+  static sweep_sums name(const sweep *job, int column, int64_t first, int64_t last) {                                  \
+    return sweep_typed(kind, loss, job, column, first, last);                                                          \
+  }
+
 #include "backend/sweep_dispatch.h"
 
 static sweep_sums sweep_range(const sweep *job, int column, int64_t first, int64_t last) {
-  return sweep_dispatch(job, column, first, last);
+  return sweep_entry_for(job)(job, column, first, last);
 }
 
 #include "backend/cpu/own_sweep.inc"

@@ -4,7 +4,6 @@
 #include "backend/sweep_elements.h"
 
 #define SWEEP_FUNCTION static __device__ __forceinline__
-#define SWEEP_APART SWEEP_FUNCTION
 
 SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_type type, const sweep_column *column,
                                      int64_t first, int64_t last) {
@@ -14,13 +13,15 @@ SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_
   return sums;
 }
 
-#include "backend/sweep_dispatch.h"
+using sweep_entry = void(sweep job, sweep_sums *partial);
+#define SWEEP_ENTRY(name, kind, loss)                                                                                  \
+  static __global__ void __launch_bounds__(BLOCK, SWEEP_RESIDENT_BLOCKS)                                               \
+      name(const __grid_constant__ sweep job, sweep_sums *partial) {                                                   \
+    sweep_sums sums = sweep_typed(kind, loss, &job, job.columns.member[blockIdx.y], thread_number(), job.length);      \
+    if (job.sums) store_block_sums(&partial[blockIdx.y * gridDim.x + blockIdx.x], sums);                               \
+  }
 
-static __global__ void __launch_bounds__(BLOCK, SWEEP_RESIDENT_BLOCKS)
-    sweep_columns(const __grid_constant__ sweep job, sweep_sums *partial) {
-  sweep_sums sums = sweep_dispatch(&job, job.columns.member[blockIdx.y], thread_number(), job.length);
-  if (job.sums) store_block_sums(&partial[blockIdx.y * gridDim.x + blockIdx.x], sums);
-}
+#include "backend/sweep_dispatch.h"
 
 static __global__ void add_blocks(const __grid_constant__ column_set columns, const sweep_sums *partial, int blocks,
                                   sweep_sums *totals) {
@@ -39,11 +40,11 @@ cudaError_t launch_sweep_totals(cudaStream_t stream, const sweep *job, const swe
 
 cudaError_t launch_sweep(cudaStream_t stream, int multiprocessors, const sweep *job, sweep_sums *partial) {
   int blocks = sweep_blocks(multiprocessors, job);
-  sweep_columns<<<dim3(blocks, job->columns.count), BLOCK, 0, stream>>>(*job, partial);
+  sweep_entry_for(job)<<<dim3(blocks, job->columns.count), BLOCK, 0, stream>>>(*job, partial);
   return launch_sweep_totals(stream, job, partial, blocks);
 }
 
 cudaError_t load_a_kernel(void) {
   cudaFuncAttributes attributes;
-  return cudaFuncGetAttributes(&attributes, sweep_columns);
+  return cudaFuncGetAttributes(&attributes, add_blocks);
 }
