@@ -24,8 +24,8 @@ enum {
   /* What an easy fit costs in pairs, reading included. Dense columns are more alike, which slows the solver. */
   EASY_SPARSE_PAIRS = 40,
   EASY_DENSE_PAIRS = 100,
-  EASY_DESCENT_PASSES = 12,
-  EASY_BUNDLE_FACTOR = 3,  /* the bundle method takes that many times Newton's pairs */
+  EASY_DESCENT_PASSES = 24,
+  EASY_KINKED_FACTOR = 3,  /* a kinked loss takes that many times the pairs of a smooth one */
   TEXT_BYTES_AN_ENTRY = 16 /* on the high side, so that a guess from the file's size errs toward the CPU */
 };
 
@@ -37,7 +37,7 @@ static double cpu_pair_seconds(const job_size *size, int threads, int width) {
 }
 
 static int easy_pairs(const job_size *size) {
-  return (size->dense ? EASY_DENSE_PAIRS : EASY_SPARSE_PAIRS) * (size->by_bundle ? EASY_BUNDLE_FACTOR : 1);
+  return (size->dense ? EASY_DENSE_PAIRS : EASY_SPARSE_PAIRS) * (size->is_kinked ? EASY_KINKED_FACTOR : 1);
 }
 
 static bool gpu_pays(const job_size *size, int threads, int width) {
@@ -78,12 +78,12 @@ static int share_blocks(job_size *size, int width) {
 /* Descent keeps a job if it would finish an easy one before the GPU could, and then has about that long for any.
  * Its threads take fits of their own, and do not share one. */
 static void race_descent(placement *place, const job_size *size, const train_problem *problem) {
-  double turns = ceil(size->rounds * problem->fit_count / place->context->threads);
+  double fits = size->rounds * problem->fit_count, busy = fmin(fits, place->context->threads);
+  double turns = ceil(fits / busy) * pow(busy, 1 - THREAD_EXPONENT);
   double gpu_seconds = GPU_EXTRA_SECONDS + size->rounds * easy_pairs(size) * GPU_PAIR_SECONDS;
   double passes = gpu_seconds / (turns * cpu_pair_seconds(size, 1, problem->fit_width));
   place->descends = passes >= EASY_DESCENT_PASSES;
-  place->descent_passes = fmax(passes, 2 * EASY_DESCENT_PASSES);
-  place->gpu_pays |= !place->descends;
+  place->descent_passes = passes;
 }
 
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, double rounds,

@@ -8,7 +8,7 @@
 
 typedef struct {
   double rows, columns, entries, rounds;
-  bool dense, by_bundle;
+  bool dense, is_kinked;
 } job_size;
 
 typedef struct {

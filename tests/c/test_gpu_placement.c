@@ -18,12 +18,8 @@ static void keep_note(void *result, treadle_notice_level level, const char *text
 }
 
 /* On one thread, so that a modest set is a large job. */
-static outcome fit(const char *device, const matrix_recipe *recipe) {
+static outcome fit_with(treadle_train_options options, const char *device, const matrix_recipe *recipe) {
   outcome result = {.report = TREADLE_TRAIN_REPORT_INIT};
-  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
-  options.method = TREADLE_METHOD_NEWTON; /* descent would finish some of these on the CPU */
-  options.gap = 1e-10;
-  options.cost = 10;
   treadle_context *context = NULL;
   treadle_model *model = NULL;
   CHECK_OK(context, treadle_context_create(&context));
@@ -38,6 +34,14 @@ static outcome fit(const char *device, const matrix_recipe *recipe) {
   treadle_dataset_destroy(data);
   treadle_context_destroy(context);
   return result;
+}
+
+static outcome fit(const char *device, const matrix_recipe *recipe) {
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  options.method = TREADLE_METHOD_NEWTON; /* descent would finish some of these on the CPU */
+  options.gap = 1e-10;
+  options.cost = 10;
+  return fit_with(options, device, recipe);
 }
 
 static const matrix_recipe SMALL = {200, 50, 0.1, VALUES_ONES, -1, .zipf = true};
@@ -80,6 +84,21 @@ static void a_long_fit_moves_to_the_gpu_at_the_same_point_every_time(void) {
   }
 }
 
+static void descent_keeps_an_easy_fit_and_hands_a_hard_one_over(void) {
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  options.loss = TREADLE_LOSS_HINGE;
+  options.cost = 0.001;
+  outcome easy = fit_with(options, "auto", &HARD);
+  CHECK_EQUAL(easy.report.method, TREADLE_METHOD_DESCENT);
+  CHECK(!easy.started_cuda);
+
+  options.cost = 10;
+  outcome hard = fit_with(options, "auto", &HARD), direct = fit_with(options, "gpu", &HARD);
+  CHECK_EQUAL(hard.report.method, TREADLE_METHOD_LAGRANGIAN);
+  CHECK_CONTAINS(hard.report.device, "gpu:0");
+  CHECK_CLOSE(hard.report.objective, direct.report.objective, 1e-3 * direct.report.objective);
+}
+
 static void short_of_gpu_memory_it_takes_fewer_classes_at_once(void) {
   outcome narrow = fit_within("10000000", "gpu", &MANY_CLASSES), wide = fit("gpu", &MANY_CLASSES);
   CHECK(narrow.report.products > wide.report.products);
@@ -101,6 +120,7 @@ int main(void) {
   RUN(a_small_job_never_starts_cuda);
   RUN(a_large_job_begins_on_the_gpu);
   RUN(a_long_fit_moves_to_the_gpu_at_the_same_point_every_time);
+  RUN(descent_keeps_an_easy_fit_and_hands_a_hard_one_over);
   RUN(short_of_gpu_memory_it_takes_fewer_classes_at_once);
   RUN(shorter_still_it_uses_the_cpu_and_says_so);
   return 0;

@@ -63,7 +63,7 @@ def test_aliases(treadle, alias, name):
 
 
 def test_the_report_names_the_loss_the_method_and_the_bound(treadle):
-    options = ("train", "--loss", "hinge", "--lambda", 0.05, "data")
+    options = ("train", "--loss", "hinge", "--solver", "bundle", "--lambda", 0.05, "data")
     report = treadle.json(*options)
     assert (report["loss"], report["method"], report["cost"]) == ("hinge", "bundle", pytest.approx(1 / 3))
     printed = dict(line.split(maxsplit=1) for line in treadle(*options).stdout.splitlines())
