@@ -59,11 +59,12 @@ PORTABLE int class_highest_bidder(class_row r) {
 /* A class's share is a function of its bid less the highest, less the level, times the scale. */
 typedef struct {
   double highest, level, scale;
+  double stiffness; /* under the hinge, of each class with a share; 0 if one class has it all */
 } class_mixture;
 
 /* Under the hinge, the level rises until the bids stand above it by the softness in all: Michelot's method. */
 PORTABLE class_mixture class_mix(class_row r) {
-  class_mixture mix = {class_bid(r, class_highest_bidder(r)), -r.softness, 0};
+  class_mixture mix = {class_bid(r, class_highest_bidder(r)), -r.softness, 0, 0};
   for (int before = r.count + 1;;) {
     int above = 0;
     double total = 0;
@@ -75,6 +76,7 @@ PORTABLE class_mixture class_mix(class_row r) {
         above++, total += over;
     }
     mix.scale = 1 / total;
+    mix.stiffness = above > 1 ? 1 / r.softness : 0;
     if (above <= 1 || above >= before) return mix;
     mix.level += (total - r.softness) / above;
     before = above;
@@ -86,7 +88,7 @@ PORTABLE loss_point class_part(class_row r, class_mixture mix, int m) {
   double bid = class_bid(r, m) - mix.highest, over = bid - mix.level;
   double share = mix.scale * (class_is_softmax(r) ? exp(over) : over > 0 ? over : 0), slope = share - (m == r.own);
   if (class_is_softmax(r)) return loss_of(0, slope, share);
-  return loss_of(slope * (bid - r.softness * (slope / 2 + (m == r.own))), slope, over > 0 ? 1 / r.softness : 0);
+  return loss_of(slope * (bid - r.softness * (slope / 2 + (m == r.own))), slope, over > 0 ? mix.stiffness : 0);
 }
 
 PORTABLE double softmax_value(class_row r, class_mixture mix) {
@@ -146,7 +148,7 @@ PORTABLE sweep_sums sweep_class_along_line(class_row r) {
     value += part.value, rise += (r.cost * part.slope - exact(v->slope)[i]) * change;
     total += part.curvature, mean += part.curvature * change, squares += part.curvature * change * change;
   }
-  return terms(r.cost * value, rise, r.cost * (squares - mean * mean / total));
+  return terms(r.cost * value, rise, total > 0 ? r.cost * (squares - mean * mean / total) : 0);
 }
 
 /* Multiplies the row's changes by its Hessian. */

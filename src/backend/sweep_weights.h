@@ -65,9 +65,9 @@ PORTABLE sweep_sums sweep_shrink(const sweep_column *c, weight_view w) {
 }
 
 /* The squares of the residual, with and without the preconditioner, over the weights that are not pinned. */
-PORTABLE sweep_sums residual_squares(double residual, double scale) {
+PORTABLE sweep_sums residual_squares(const sweep_column *c, weight_view w, double residual, double scale) {
   double square = residual * residual;
-  return terms(scale * square, scale == 0 ? 0 : square, 0);
+  return terms(scale * square, scale == 0 ? 0 : square * (1 + w.is_free * c->free_emphasis), 0);
 }
 
 /* The preconditioner arrives as the diagonal of X'DX, and leaves as the inverse of the ridge + a share of that. */
@@ -79,7 +79,7 @@ PORTABLE sweep_sums sweep_cg_start(const sweep_column *c, weight_view w, number_
   double scale = put(v->preconditioner, w.i, type, moves == 0 ? 0 : inverse);
   put(v->step, w.i, type, 0);
   put(v->direction, w.i, type, scale * residual);
-  return residual_squares(residual, scale);
+  return residual_squares(c, w, residual, scale);
 }
 
 /* The product holds X'DXd, to which the Hessian adds the ridge times the direction d. */
@@ -91,7 +91,7 @@ PORTABLE sweep_sums sweep_cg_update(const sweep_column *c, weight_view w, number
   const sweep_vectors *v = &c->vector;
   double residual = put(v->residual, w.i, type, get(v->residual, w.i, type) - c->factor * bent_direction(c, w, type));
   put(v->step, w.i, type, get(v->step, w.i, type) + c->factor * get(v->direction, w.i, type));
-  return residual_squares(residual, get(v->preconditioner, w.i, type));
+  return residual_squares(c, w, residual, get(v->preconditioner, w.i, type));
 }
 
 PORTABLE sweep_sums sweep_cg_direction(const sweep_column *c, weight_view w, number_type type) {

@@ -73,7 +73,9 @@ typedef struct {
   penalty_rule penalty;
   double fading; /* FADING_CURVATURE, or 0 for a loss whose curvature does not jump */
   double blur;   /* of a blunt tangent: how far it looks to each side of a score */
-  bool lifts;    /* the line raises every score by 1, and the trial scores are to be the scores */
+  /* Settling a free bias passes its residual on to the other weights, times a row. This is that row's squared norm. */
+  double free_emphasis;
+  bool lifts; /* the line raises every score by 1, and the trial scores are to be the scores */
   int64_t length;
   column_set columns;
   sweep_vectors vector;
@@ -93,7 +95,7 @@ typedef struct {
   column_setting setting;
   class_table classes;
   penalty_rule penalty;
-  double fading, blur, lifts, weighs, left_out, factor;
+  double fading, blur, free_emphasis, lifts, weighs, left_out, factor;
   int64_t offset;
 } sweep_column;
 
@@ -102,7 +104,8 @@ PORTABLE sweep_column sweep_column_of(const sweep *task, int column) {
   sweep_column view;
   view.vector = *v, view.target = task->target[column], view.setting = task->setting[column];
   view.classes = task->classes, view.penalty = task->penalty;
-  view.fading = task->fading, view.blur = task->blur, view.lifts = task->lifts;
+  view.fading = task->fading, view.blur = task->blur, view.free_emphasis = task->free_emphasis,
+  view.lifts = task->lifts;
   view.weighs = v->row_weight.data ? 1 : 0;
   view.left_out = v->fold.data ? (double)view.target.fold : (double)NAN;
   if (!v->row_weight.data) view.vector.row_weight = v->label;

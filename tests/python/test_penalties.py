@@ -7,6 +7,8 @@ import pytest
 from loss_fitting import KINKED, TIED, Task, fit_task
 from real_samples import counts, progress, signed_tumours, tumours, wines
 from reference import Data
+from samples import sample
+from scipy import sparse
 from sklearn import linear_model, svm
 
 LOOSE_L1 = 1e-3  # the subgradient rule promises no figure, and should do this well
@@ -181,3 +183,22 @@ def test_scikit_learn_balances_classes_alike(device):
     task = Task(wines(), "softmax", cost=0.2, class_weights=weights, free_bias=True)
     result = fit(task, "--balanced", "--gap", TIGHT_GAP, device=device)
     assert_agrees(result, logistic_regression(0, class_weight="balanced"))
+
+
+@pytest.mark.parametrize(("bias", "cost"), [(1, 1e-5), (0.01, 1e-4)])
+def test_free_biases_learn_the_priors_when_l1_leaves_nothing_else(treadle, device, bias, cost):
+    data = sample(labels=(0, 1, 2), rows=300)
+    data.y[:200] = 0
+    data.write("data")
+    options = ("--loss", "softmax", "--l1-ratio", 1, "-B", bias, "-R", "-c", cost, "--device", device)
+    report = treadle.json("train", *options, "data")
+    sizes = np.unique(data.y, return_counts=True)[1]
+    assert report["objective"] == pytest.approx(-cost * sizes @ np.log(sizes / 300), rel=1e-4)
+
+
+@pytest.mark.parametrize("solver", [0, 2])
+def test_a_free_bias_converges_beside_a_large_uncentred_column(treadle, device, solver):
+    data = sample(labels=(1, -1), rows=300)
+    numbers = np.random.default_rng(3).uniform(1e6, 2e6, (300, 1))
+    Data(sparse.hstack([data.x, numbers], format="csr"), data.y).write("data")
+    assert treadle.json("train", "-s", solver, "-B", 1, "-R", "-c", 64, "--device", device, "data")["converged"] is True

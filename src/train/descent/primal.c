@@ -84,7 +84,10 @@ static void minimise(primal_state *primal) {
   descent_review_start(run, certify(primal));
   while (descent_goes_on(run)) {
     primal_step(primal);
-    descent_review(run, certify(primal), true);
+    certificate found = certify(primal);
+    /* Along a flat valley the subgradient is small long before the end, but the steps still gain. */
+    if (run->fit->objective - found.penalty - found.loss > fit_goal(run->fit) / 2) found.subgradient = INFINITY;
+    descent_review(run, found, true);
   }
   descent_store(run, primal->weight);
 }

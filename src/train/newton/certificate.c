@@ -18,8 +18,10 @@ treadle_status certificates_start(objective *f) {
     f->column[c].lower_bound = -INFINITY;
     if (problem->penalty.l2 == 0) f->column[c].least_loss = fit_least_loss(problem, &f->fit[c]);
   }
-  if (!problem->penalty.frees_bias || !objective_is_tied(f)) return TREADLE_OK;
+  if (!problem->penalty.frees_bias) return TREADLE_OK;
   f->longest_row = sqrt(largest_row_squares(problem->data, f->place->context->threads));
+  f->sweeps.pattern.free_emphasis = pow(f->longest_row / problem->options.bias, 2);
+  if (!objective_is_tied(f)) return TREADLE_OK;
   f->column[0].slightest_class = fit_slightest_class(problem, f->fit);
   return isnan(f->column[0].slightest_class) ? OUT_OF_MEMORY(f->place->context) : TREADLE_OK;
 }
@@ -44,6 +46,14 @@ double inner_excess(const objective *f, int column) {
   return of_biases + at->along_weights + (shrinkage > 0 ? shrinkage * (unshrunk - own->least_loss) : 0);
 }
 
+/* What the subgradient under L1 does not show: the softening, a flat valley along which the steps still gain, and the
+ * free biases of tied classes, whose curvature is about a class's cost. */
+static double may_still_gain(const objective *f, const newton_column *own) {
+  double bias_slope = own->now.free_slope / f->problem->options.bias;
+  double of_biases = own->now.free_slope > 0 ? bias_slope * bias_slope / own->slightest_class : 0;
+  return fmax(own->now.softening_gap, fmax(own->last_gain, of_biases));
+}
+
 void certify_column(objective *f, int column, bool bias_is_settled) {
   newton_column *own = &f->column[column];
   column_fit *fit = &f->fit[column];
@@ -55,8 +65,7 @@ void certify_column(objective *f, int column, bool bias_is_settled) {
   /* A plain Newton fit keeps its own excess, which the gradient rule reads. */
   if (objective_is_softened(f) || f->problem->penalty.l2 == 0)
     fit->excess = fmin(fit->excess, fmax(0, fit->objective - own->lower_bound));
-  /* Along a flat valley the subgradient is small long before the end, but the steps still gain. */
-  fit->subgradient = fmax(own->now.softening_gap, own->last_gain) <= fit_goal(fit) / 2 ? own->now.violation : INFINITY;
+  fit->subgradient = may_still_gain(f, own) <= fit_goal(fit) / 2 ? own->now.violation : INFINITY;
 }
 
 /* Only an excess that is quadratic in the gradient can be foreseen from the residual. */

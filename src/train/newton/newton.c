@@ -156,8 +156,8 @@ static treadle_status begin(objective *f, const weight_map *map, int first) {
   bool is_warm = running.count < f->width;
   for (int c = 0; c < f->width; c++) {
     const column_fit *fit = &f->fit[c];
-    f->column[c] =
-        (newton_column){.least_squares = INFINITY, .caution = f->problem->penalty.l1 > 0 ? FIRST_CAUTION : 0};
+    f->column[c] = (newton_column){
+        .least_squares = INFINITY, .last_gain = INFINITY, .caution = f->problem->penalty.l1 > 0 ? FIRST_CAUTION : 0};
     is_warm |= fit->is_warm;
     if (fit->state == FIT_RUNNING && (fit->first_excess == 0 || !fit->is_warm)) column_set_add(&fresh, c);
   }

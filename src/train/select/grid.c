@@ -25,11 +25,11 @@ static double cost_of_small_scores(const train_problem *problem, double paramete
   }
   if (loss == TREADLE_LOSS_SQUARED || loss == TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE)
     return loss_at_zero > 0 ? REGRESSION_SHARE * loss_at_zero / (magnitude * magnitude * longest) : INFINITY;
-  double mean = magnitude > 0 ? magnitude / rows : 1; /* Poisson slopes grow with the labels, and its scores hardly */
-  return (loss == TREADLE_LOSS_POISSON ? 1 / fmax(1, mean)
-          : problem->own               ? fmin(1, mean)
-                                       : mean) /
-         (2 * rows * longest);
+  double score_scale = magnitude > 0 ? magnitude / rows : 1;
+  if (problem->own) score_scale = fmin(1, score_scale);
+  if (loss == TREADLE_LOSS_POISSON)
+    score_scale = 1 / fmax(1, score_scale); /* its slopes grow with the labels instead */
+  return score_scale / (2 * rows * longest);
 }
 
 /* At a cost of 1 and scores of 0. For the user's loss and those that tie the classes, it is only of the right size. */

@@ -134,8 +134,11 @@ static treadle_status walk_grid(validation *v) {
                 "%s is undefined at every cost, so none is best: choose another --metric",
                 treadle_metric_name(v->options.metric.kind));
   if (v->state != FIT_CONVERGED)
-    notify(v->context, TREADLE_WARNING, "a fit did not converge: it reached %s%s", fit_limit_name(v->state),
-           v->options.searches && v->state == FIT_OUT_OF_TIME ? ", and the search ended there" : "");
+    notify(v->context, TREADLE_WARNING,
+           "a fit did not converge: it reached %s%s. The widest gap is %.3g, and --path shows it for each cost; "
+           "--scale may help",
+           fit_limit_name(v->state),
+           v->options.searches && v->state == FIT_OUT_OF_TIME ? ", and the search ended there" : "", v->report.gap);
   if (v->best_is_last_cost)
     notify(v->context, TREADLE_NOTE,
            "the best cost is the largest that a search tries, so a larger may be better still");
