@@ -19,11 +19,11 @@ static bool watch(void *user, const char *stage, double fraction) {
   return strcmp(stage, "solve") != 0 || --state->reports_left > 0;
 }
 
-/* Five classes, with a column so large that descent would never finish. */
+/* Five classes, with a column so large that descent goes on for many reports. */
 static void write_hopeless_data(void) {
   FILE *file = fopen("data", "we");
   CHECK(file);
-  for (int i = 0; i < 500; i++) fprintf(file, "%d 1:%de9 %d:1\n", i % 5, 1 + i % 7, 2 + i % 11);
+  for (int i = 0; i < 50000; i++) fprintf(file, "%d 1:%de9 %d:1\n", i % 5, 1 + i % 7, 2 + i % 11);
   CHECK_EQUAL(fclose(file), 0);
 }
 
