@@ -17,6 +17,7 @@
 #define SECONDS_AN_ELEMENT 3e-9
 /* To store a wide matrix by columns, which few threads can share. */
 #define SECONDS_A_WIDE_COLUMN 1.7e-7
+#define DESCENT_PASS_PAIRS 2.5   /* what a pass of descent costs, since it takes the rows in random order */
 #define FURTHER_COLUMN_SHARE 0.2 /* of the first column's cost, since the matrix is read once for all */
 #define THREAD_EXPONENT 0.75     /* threads share the memory's bandwidth: 16 do the work of 8 */
 
@@ -24,7 +25,7 @@ enum {
   /* What an easy fit costs in pairs, reading included. Dense columns are more alike, which slows the solver. */
   EASY_SPARSE_PAIRS = 40,
   EASY_DENSE_PAIRS = 100,
-  EASY_DESCENT_PASSES = 24,
+  EASY_DESCENT_PASSES = 12,
   EASY_KINKED_FACTOR = 3,  /* a kinked loss takes that many times the pairs of a smooth one */
   TEXT_BYTES_AN_ENTRY = 16 /* on the high side, so that a guess from the file's size errs toward the CPU */
 };
@@ -81,7 +82,7 @@ static void race_descent(placement *place, const job_size *size, const train_pro
   double fits = size->rounds * problem->fit_count, busy = fmin(fits, place->context->threads);
   double turns = ceil(fits / busy) * pow(busy, 1 - THREAD_EXPONENT);
   double gpu_seconds = GPU_EXTRA_SECONDS + size->rounds * easy_pairs(size) * GPU_PAIR_SECONDS;
-  double passes = gpu_seconds / (turns * cpu_pair_seconds(size, 1, problem->fit_width));
+  double passes = gpu_seconds / (turns * DESCENT_PASS_PAIRS * cpu_pair_seconds(size, 1, problem->fit_width));
   place->descends = passes >= EASY_DESCENT_PASSES;
   place->descent_passes = passes;
 }

@@ -14,7 +14,8 @@
 
 enum {
   DESCENT_GRAIN = 1 << 16, /* entries that pay for waking a thread */
-  LOGISTIC_THREADS = 4     /* that Newton's method needs for a fit to catch up on the logistic loss */
+  LOGISTIC_THREADS = 4,    /* that Newton's method needs for a fit to catch up on the logistic loss, */
+  HINGE_THREADS = 8        /* and on a squared hinge, unless the data are wide */
 };
 
 static bool is_primal(const train_problem *problem) { return descent_layout(problem) == LAYOUT_BY_COLUMNS; }
@@ -46,8 +47,10 @@ bool descent_suits(const train_problem *problem, double fits, int threads) {
   if (obstacle(problem) || (is_crowded(problem->data) && !loss_ties_classes(problem->options.loss))) return false;
   if (is_primal(problem)) return fits <= problem->fit_count; /* along a path, Newton's shared products win */
   if (isfinite(problem->fresh_fit.gradient_fall) || problem->options.start) return false;
-  return problem->smoothness != LOSS_SMOOTH ||
-         threads_for(threads, problem->data->entries, DESCENT_GRAIN) <= LOGISTIC_THREADS * fits;
+  bool is_wide = problem->data->columns > WIDE_RATIO * problem->data->rows;
+  if (problem->smoothness == LOSS_KINKED || (problem->smoothness == LOSS_PIECEWISE && is_wide)) return true;
+  int catching_up = problem->smoothness == LOSS_SMOOTH ? LOGISTIC_THREADS : HINGE_THREADS;
+  return threads_for(threads, problem->data->entries, DESCENT_GRAIN) <= catching_up * fits;
 }
 
 /* Returns its passes over the data. */
