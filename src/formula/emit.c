@@ -86,8 +86,7 @@ char *formula_emit(const formula *f) {
 void formula_add_to_digest(const formula *f, digester *running) {
   _Static_assert(FORMULA_MOST_NODES <= UINT16_MAX && FORMULA_MOST_NAMES <= UINT16_MAX, "a field takes 16 bits");
   digest_add(running, &f->node_count, sizeof f->node_count);
-  digest_add(running, &f->result_count, sizeof f->result_count);
-  digest_add(running, f->results, sizeof f->results);
+  if (f->result_count > 1) digest_add(running, f->results, (size_t)f->result_count * sizeof *f->results);
   for (const node *n = f->nodes; n < f->nodes + f->node_count; n++) {
     const uint16_t fields[] = {n->kind, n->input, n->operands[0], n->operands[1], n->operands[2]};
     digest_add(running, fields, sizeof fields);

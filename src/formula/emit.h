@@ -17,7 +17,8 @@
 /* To be released with free(). NULL if memory ran out. */
 char *formula_emit(const formula *f);
 
-/* Adds all that decides the source, in far less time than writing it takes. */
+/* Adds all that decides the source, in far less time than writing it takes.
+ * Heat checkpoints store this, so what it adds for a given formula must not change. */
 void formula_add_to_digest(const formula *f, digester *running);
 
 #endif
