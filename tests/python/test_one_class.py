@@ -7,6 +7,7 @@ import pytest
 from real_samples import flowers
 from reference import Data, Model
 from samples import matrix
+from scipy import sparse
 from sklearn.svm import OneClassSVM
 
 GAP = 1e-3
@@ -63,3 +64,12 @@ def test_liblinear_agrees_on_the_models_of_both(treadle, trainer):
     treadle("predict", "--decision-values", "test", "model", "values")
     ours = np.loadtxt("values", comments="labels")[:, 1]
     np.testing.assert_allclose(ours, np.ravel(values), atol=1e-12, equal_nan=False)
+
+
+def test_rows_around_the_origin_end_soon_at_weights_of_zero(treadle):
+    rows = np.random.default_rng(5).normal(size=(200, 30))
+    Data(sparse.csr_matrix(rows - rows.mean(axis=0)), np.ones(200)).write("data")
+    report = treadle.json("train", "-s", 21, "data")
+    assert abs(report["objective"]) < 1e-10
+    assert report["lower_bound"] <= 1e-10
+    assert report["iterations"] < 200

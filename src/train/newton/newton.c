@@ -13,6 +13,7 @@ enum {
 #define LEAST_GRADIENT_FALL 0.8 /* below that, a step counts if it cuts the least squared gradient to this share */
 #define FIRST_CAUTION 1.0       /* keeps the first step under an L1 penalty to a length of 1 */
 #define FAR_WORSE 1e3           /* times the objective at 0, beyond which a start is no help */
+#define VANISHED 1e-20          /* of the first excess */
 #define BOUND_ROUNDING 1e-9     /* of the objective: how far it may be under a bound without contradicting it */
 
 static column_set running_columns(const objective *f) {
@@ -38,13 +39,19 @@ static treadle_status evaluate(objective *f, const column_set *columns) {
   return TREADLE_OK;
 }
 
+/* Rows that surround the origin have a one-class optimum of exactly 0, to which no relative gap can be proved. */
+static bool has_vanished(const objective *f, const column_fit *fit) {
+  return f->problem->options.loss == TREADLE_LOSS_ONE_CLASS &&
+         fabs(fit->objective) + fit->excess < VANISHED * fit->first_excess && isfinite(fit->first_excess);
+}
+
 static void judge(objective *f, int column) {
   column_fit *fit = &f->fit[column];
   newton_column *own = &f->column[column];
   own->least_squares = fmin(own->least_squares, own->now.squares);
   fit->least_excess = fmin(fit->least_excess, fit->excess);
   int most_idle = f->problem->penalty.l1 > 0 ? MOST_IDLE_L1_STEPS : MOST_IDLE_STEPS;
-  fit->state = fit_judge(fit, fit->idle_steps >= most_idle || !isfinite(own->now.squares));
+  fit->state = fit_judge(fit, fit->idle_steps >= most_idle || !isfinite(own->now.squares) || has_vanished(f, fit));
 }
 
 /* Evaluates and judges columns where they stand. */

@@ -73,7 +73,7 @@ static void keep_best(validation *v, const cost_outcome *outcome, double **start
   report->cost = outcome->point.cost;
   report->parameter = outcome->point.parameter;
   report->score = outcome->point.score;
-  report->accuracy = 100.0 * (double)measured->correct / (double)measured->rows;
+  report->accuracy = (double)measured->correct / (double)measured->rows * 100;
   report->mean_squared_error = measured->mean_squared_error;
   report->squared_correlation = measured->squared_correlation;
   if (!*start) return;
