@@ -16,7 +16,9 @@ ROWS = 60
 @pytest.fixture(autouse=True)
 def data(_in_empty_folder):
     Path("weights").write_text("1\n" * ROWS)
-    return sample(rows=ROWS, columns=5).write("data")
+    rows = sample(rows=ROWS, columns=5, density=0.8)
+    rows.x.data += 1  # around the origin, a one-class fit has nothing to find, and warns
+    return rows.write("data")
 
 
 @pytest.mark.parametrize(
