@@ -62,6 +62,15 @@ static inline number_type problem_precision(const train_problem *problem, const 
   return x->double_only || problem->options.precision == TREADLE_PRECISION_DOUBLE ? FLOAT64 : FLOAT32;
 }
 
+/* What a row's loss is multiplied by in a fit: 0 if the fit leaves it out. */
+static inline double fit_row_cost(const train_problem *problem, const column_fit *fit, int64_t row) {
+  if (problem->folds && problem->folds[row] == fit->target.fold) return 0;
+  double label = problem->labels[row];
+  double cost =
+      loss_ties_classes(problem->options.loss) ? problem->class_costs[(int)label] : target_cost(fit->target, label);
+  return problem->options.row_weights ? cost * problem->options.row_weights[row] : cost;
+}
+
 /* Tells the caller's trace function, if there is one, where a fit stands. */
 void problem_trace(const train_problem *problem, const column_fit *fit, int planes);
 

@@ -4,19 +4,10 @@
 
 #include <stdlib.h>
 
-static double weight_in_fit(const train_problem *problem, const column_fit *fit, int64_t row) {
-  if (problem->folds && problem->folds[row] == fit->target.fold) return 0;
-  return problem->options.row_weights ? problem->options.row_weights[row] : 1;
-}
-
-static double cost_in_fit(const train_problem *problem, const column_fit *fit, int64_t row) {
-  return weight_in_fit(problem, fit, row) * target_cost(fit->target, problem->labels[row]);
-}
-
 double fit_tilt(const train_problem *problem, const column_fit *fit) {
   if (problem->options.loss != TREADLE_LOSS_ONE_CLASS) return 0;
   double total = 0;
-  for (int64_t i = 0; i < problem->data->rows; i++) total += cost_in_fit(problem, fit, i);
+  for (int64_t i = 0; i < problem->data->rows; i++) total += fit_row_cost(problem, fit, i);
   return fit->target.parameter * total;
 }
 
@@ -25,7 +16,7 @@ double fit_least_loss(const train_problem *problem, const column_fit *fit) {
   double total = 0;
   for (int64_t i = 0; problem->options.loss == TREADLE_LOSS_POISSON && i < problem->data->rows; i++) {
     double count = problem->labels[i];
-    if (count > 0) total += cost_in_fit(problem, fit, i) * count * (1 - log(count));
+    if (count > 0) total += fit_row_cost(problem, fit, i) * count * (1 - log(count));
   }
   return total;
 }
@@ -49,9 +40,9 @@ double fit_score_scale(const train_problem *problem, const column_fit *fit, int 
 double fit_slightest_class(const train_problem *problem, const column_fit *fit) {
   double *total = allocate_zeroed(problem->fit_width, sizeof *total), slightest = INFINITY;
   if (!total) return NAN;
-  for (int64_t i = 0; i < problem->data->rows; i++) total[(int)problem->labels[i]] += weight_in_fit(problem, fit, i);
+  for (int64_t i = 0; i < problem->data->rows; i++) total[(int)problem->labels[i]] += fit_row_cost(problem, fit, i);
   for (int k = 0; k < problem->fit_width; k++)
-    if (total[k] * problem->class_costs[k] > 0) slightest = fmin(slightest, total[k] * problem->class_costs[k]);
+    if (total[k] > 0) slightest = fmin(slightest, total[k]);
   free(total);
   return slightest;
 }

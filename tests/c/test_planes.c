@@ -1,15 +1,8 @@
 /* A bundle's planes on the CPU. */
-#include "backend/cpu/cpu.h"
-#include "check.h"
+#include "cpu_fixture.h"
 #include "plane_cases.h"
 
 int main(void) {
-  treadle_context *context = NULL;
-  CHECK_OK(context, treadle_context_create(&context));
-  context->threads = 3; /* so that large cases are shared, unevenly, on any machine */
-  cpu_backend cpu;
-  cpu_open(context, &cpu);
-  check_planes(&cpu.base);
-  treadle_context_destroy(context);
+  run_on_cpu(check_planes);
   return 0;
 }

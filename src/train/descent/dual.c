@@ -161,7 +161,7 @@ static void describe_rows(dual_state *dual, bool parts_lone) {
     double label = run->problem->labels[i];
     dual_row *row = &dual->row[i];
     *row = (dual_row){.y = has_classes(dual) ? label : target_y(run->fit->target, label),
-                      .cost = descent_row_cost(run, i),
+                      .cost = fit_row_cost(run->problem, run->fit, i),
                       .first = run->lines->start[i],
                       .lone_start = parts_lone ? x->lone_start[i] : run->lines->start[i + 1]};
     row->lone_square = line_square(lone_entries(dual, i));

@@ -78,7 +78,7 @@ static void minimise(primal_state *primal) {
   descent_run *run = primal->run;
   for (int64_t i = 0; i < primal->rows; i++) {
     primal->y[i] = target_y(run->fit->target, run->problem->labels[i]);
-    primal->cost[i] = descent_row_cost(run, i);
+    primal->cost[i] = fit_row_cost(run->problem, run->fit, i);
   }
   if (run->fit->is_warm) descent_load(run, primal->weight);
   descent_review_start(run, certify(primal));

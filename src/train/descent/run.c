@@ -24,15 +24,6 @@ descent_run descent_begin(descent_job *job, column_fit *fit, int threads, bool i
                        .is_exact = job->problem->options.precision == TREADLE_PRECISION_DOUBLE};
 }
 
-double descent_row_cost(const descent_run *run, int64_t row) {
-  const train_problem *problem = run->problem;
-  if (problem->folds && problem->folds[row] == run->fit->target.fold) return 0;
-  double label = problem->labels[row];
-  double cost = loss_ties_classes(problem->options.loss) ? problem->class_costs[(int)label]
-                                                         : target_cost(run->fit->target, label);
-  return problem->options.row_weights ? cost * problem->options.row_weights[row] : cost;
-}
-
 /* Fisher and Yates's shuffle, from the high bits of Knuth's 64-bit congruential generator. */
 void descent_shuffle(descent_run *run, int32_t *order, int64_t count) {
   for (int64_t i = 1; i < count; i++) {

@@ -40,9 +40,6 @@ void descent_report(descent_job *job, double fraction);
 
 descent_run descent_begin(descent_job *job, column_fit *fit, int threads, bool is_caller);
 
-/* A row's cost in this fit, which is 0 if the fit leaves it out. */
-double descent_row_cost(const descent_run *run, int64_t row);
-
 enum { VISIT_ENTRIES = 8 }; /* that cost as much as coming to a line */
 
 static inline int64_t line_work(sparse_line line) { return line_entries(line) + VISIT_ENTRIES; }
