@@ -8,6 +8,7 @@
 #include "treadle/heat.h"
 #include "treadle/integrate.h"
 #include "treadle/loss.h"
+#include "treadle/matrix.h"
 #include "treadle/model.h"
 #include "treadle/predict.h"
 #include "treadle/samples.h"
@@ -15,5 +16,6 @@
 #include "treadle/table.h"
 #include "treadle/train.h"
 #include "treadle/validate.h"
+#include "treadle/vector.h"
 
 #endif

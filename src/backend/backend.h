@@ -7,6 +7,7 @@
 #include "backend/sweeps.h"
 #include "base/context.h"
 #include "data/dataset.h"
+#include "treadle/matrix.h"
 
 typedef struct backend backend;
 
@@ -23,8 +24,13 @@ typedef struct {
   matrix_layout layout;
 } matrix_source;
 
-/* The start of each back end's own matrix. Columns without entries are left out, and the rest are renumbered from
- * the fullest to the emptiest, so that the weights most in demand share a cache. */
+/* The start of each back end's own matrix.
+ *
+ * One made from a data set serves both precisions. Its columns without entries are left out, and the rest are
+ * renumbered from the fullest to the emptiest, so that the weights most in demand share a cache.
+ *
+ * One made from arrays has their precision and their ordering, and no `source_column`. Its vectors need no padding,
+ * and a cell that holds no entry takes no part in a sum, even against NaN or infinity. */
 typedef struct {
   backend *owner;
   int64_t rows, columns;
@@ -40,12 +46,22 @@ typedef enum {
   PRODUCT_NORMAL      /* out = X' diag(middle) X in */
 } product_kind;
 
+/* out = times * result + kept * out, where `out` is not read if `kept` is 0. */
+typedef struct {
+  double times, kept;
+} product_blend;
+
 /* All its vectors have the same type. */
 typedef struct {
   product_kind kind;
   column_set columns;
   vectors in, middle, out;
+  const product_blend *blend; /* NULL for the result alone; only for a matrix made from arrays */
 } product;
+
+static inline product_blend blend_of(const product *asked) {
+  return asked->blend ? *asked->blend : (product_blend){1, 0};
+}
 
 typedef struct {
   treadle_status (*allocate)(backend *self, size_t bytes, void **memory); /* zeroed */
@@ -55,6 +71,10 @@ typedef struct {
 
   /* After a failure too, the caller discards the matrix if it is not NULL. */
   treadle_status (*prepare)(backend *self, const matrix_source *source, matrix **x);
+  /* Likewise. Pointers that the format does not read are NULL, a dense `stride` is not 0, both sizes are below 2^31,
+   * and indices on the host have been checked. */
+  treadle_status (*prepare_arrays)(backend *self, const treadle_matrix_arrays *arrays, matrix **x);
+  void (*describe)(const matrix *x, treadle_matrix_info *info); /* the layouts and the bytes */
   void (*discard)(matrix *x);
   treadle_status (*multiply)(matrix *x, const product *job);
   treadle_status (*run_sweep)(backend *self, const sweep *job);

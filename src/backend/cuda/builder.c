@@ -56,5 +56,5 @@ treadle_status marks_list(builder *b, mark_set marks, gpu_pool *pool, position_l
 treadle_status values_take(builder *b, int64_t count, split_values *values) {
   values->raw = b->raw;
   TRY(POOL_TAKE(b->kept, values->high, count));
-  return POOL_TAKE(b->kept, values->low, count);
+  return b->floats ? TREADLE_OK : POOL_TAKE(b->kept, values->low, count);
 }

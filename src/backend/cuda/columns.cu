@@ -44,14 +44,6 @@ static __global__ void transposed_keys(device_rows rows, const uint32_t *place, 
   if (bias_column >= 0 && lane_number() == 0) key[rows.entries + row] = uint64_t{place[bias_column]} << 32 | row;
 }
 
-static __global__ void fill_dense(entry_list transposed, dense_layout dense) {
-  int64_t k = thread_number();
-  if (k >= transposed.count) return;
-  uint64_t key = transposed.key[k];
-  store_value(dense.values, int64_t(key >> 32) * dense.pitch + uint32_t(key),
-              transposed.value ? transposed.value[k] : 1);
-}
-
 cudaError_t launch_fill(cudaStream_t stream, double *to, int64_t count, double value) {
   return launch(fill, count, stream, to, count, value);
 }
@@ -71,8 +63,4 @@ cudaError_t launch_invert(cudaStream_t stream, const uint32_t *order, uint32_t *
 cudaError_t launch_transposed_keys(cudaStream_t stream, device_rows rows, const uint32_t *place, int64_t bias_column,
                                    uint64_t *key) {
   return launch(transposed_keys, rows.rows * WARP, stream, rows, place, bias_column, key);
-}
-
-cudaError_t launch_fill_dense(cudaStream_t stream, entry_list transposed, dense_layout dense) {
-  return launch(fill_dense, transposed.count, stream, transposed, dense);
 }

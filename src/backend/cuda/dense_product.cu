@@ -4,6 +4,7 @@
  * The direction that is summed is cut into parts, to fill the card, and a second kernel adds the parts in order:
  *
  *   partial:  | part 0: column a, column b, ... | part 1: ... |      each as long as the output's stride */
+#include "backend/cuda/dense_layout.h"
 #include "backend/cuda/kernel.cuh"
 
 constexpr int ROWS = DENSE_THREAD_ROWS, GROUP = DENSE_WARP_COLUMNS;
@@ -99,4 +100,16 @@ cudaError_t launch_dense_product(cudaStream_t stream, const dense_layout *layout
   int columns = pass->columns.count;
   auto chosen = pass->in.type == FLOAT64 ? multiply_for<double>(columns) : multiply_for<float>(columns);
   return chosen(stream, *layout, transposed, *pass, parts, partial);
+}
+
+static __global__ void fill_dense(entry_list transposed, dense_layout dense) {
+  int64_t k = thread_number();
+  if (k >= transposed.count) return;
+  uint64_t key = transposed.key[k];
+  store_value(dense.values, int64_t(key >> 32) * dense.pitch + uint32_t(key),
+              transposed.value ? transposed.value[k] : 1);
+}
+
+cudaError_t launch_fill_dense(cudaStream_t stream, entry_list transposed, dense_layout dense) {
+  return launch(fill_dense, transposed.count, stream, transposed, dense);
 }

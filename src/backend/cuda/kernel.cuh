@@ -58,7 +58,7 @@ template <class real, int N> struct value_bundle {
 __device__ inline void store_value(const split_values &values, int64_t at, double value) {
   split_value halves = value_split(value, values.raw);
   values.high[at] = halves.high;
-  values.low[at] = halves.low;
+  if (values.low) values.low[at] = halves.low;
 }
 
 template <class real> __host__ __device__ real *column_of(const vectors &block, int column) {
@@ -68,5 +68,8 @@ template <class real> __host__ __device__ real *column_of(const vectors &block, 
 /* Writes the result for the pass's k-th column. */
 template <class real> __device__ void store_output(const product_pass &pass, int k, int64_t output, real sum) {
   int column = pass.columns.member[k];
-  column_of<real>(pass.out, column)[output] = pass.scale.data ? sum * column_of<real>(pass.scale, column)[output] : sum;
+  real *out = column_of<real>(pass.out, column) + output;
+  if (pass.scale.data) sum *= column_of<real>(pass.scale, column)[output];
+  sum *= real(pass.times);
+  *out = pass.kept != 0 ? sum + real(pass.kept) * *out : sum;
 }

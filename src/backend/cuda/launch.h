@@ -27,7 +27,6 @@ cudaError_t launch_invert(cudaStream_t stream, const uint32_t *order, uint32_t *
 /* `bias_column` is negative if there is none. Otherwise its values, one a row, follow the others. */
 cudaError_t launch_transposed_keys(cudaStream_t stream, device_rows rows, const uint32_t *place, int64_t bias_column,
                                    uint64_t *key);
-cudaError_t launch_fill_dense(cudaStream_t stream, entry_list transposed, dense_layout dense);
 
 /* marks.cu. Marking leaves each word's own count in `before`, to be summed. */
 cudaError_t launch_mark_panel_entries(cudaStream_t stream, mark_set marks, const uint64_t *key, uint32_t width,
@@ -51,14 +50,6 @@ cudaError_t launch_list_slots(cudaStream_t stream, piece_table first, piece_tabl
 /* sparse_product.cu. With w = packed_width(columns), `slots` holds w numbers a slot, and `packed` w an input. */
 cudaError_t launch_sparse_product(cudaStream_t stream, const sparse_layout *layout, const product_pass *pass,
                                   void *packed, void *slots);
-
-/* dense_product.cu. The sums are made in `parts` parts, and `partial` holds that many for each output and column. */
-enum { DENSE_THREAD_ROWS = 4, DENSE_WARP_COLUMNS = 4 };
-static inline int64_t dense_part_threads(const dense_layout *layout, bool transposed) {
-  return transposed ? divide_up(layout->columns, DENSE_WARP_COLUMNS) * WARP : layout->pitch / DENSE_THREAD_ROWS;
-}
-cudaError_t launch_dense_product(cudaStream_t stream, const dense_layout *layout, bool transposed,
-                                 const product_pass *pass, int parts, void *partial);
 
 /* sweep.cu */
 enum { MOST_SWEEP_BLOCKS = 1024 };

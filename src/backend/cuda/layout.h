@@ -32,7 +32,7 @@ enum {
 
 PORTABLE int step_entries(uint32_t width) { return width == WHOLE_WIDTH ? 1 : PANEL_STEP; }
 
-/* The halves of values.h; NULL when every value is 1. */
+/* The halves of values.h; NULL when every value is 1. A matrix of floats has no `low`, and one of doubles is raw. */
 typedef struct {
   float *high;
   int32_t *low;
@@ -73,17 +73,12 @@ typedef struct {
   position_list warp_outputs, block_outputs;
 } sparse_layout;
 
-/* Stored by columns, each padded with zeros to `pitch`. */
-typedef struct {
-  int64_t rows, columns, pitch;
-  split_values values;
-} dense_layout;
-
-/* One pass of a product: out = scale * (A in), where scale.data may be NULL. */
+/* One pass of a product: out = times * scale * (A in) + kept * out, where scale.data may be NULL. */
 typedef struct {
   column_set columns;
   vectors in, out, scale;
   bool squared; /* use the squares of A's entries */
+  double times, kept;
 } product_pass;
 
 /* The rest serve while a layout is built. */

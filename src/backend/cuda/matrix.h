@@ -2,7 +2,7 @@
 #ifndef TREADLE_BACKEND_CUDA_MATRIX_H
 #define TREADLE_BACKEND_CUDA_MATRIX_H
 
-#include "backend/cuda/launch.h"
+#include "backend/cuda/dense_layout.h"
 #include "backend/cuda/link.h"
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
   gpu_pool scratch; /* released when the build ends, however it ends */
   gpu_buffer work;  /* CUB's */
   gpu_buffer mark_bits, mark_counts;
-  bool raw;
+  bool raw, floats; /* how values are kept: see split_values */
 } builder;
 
 /* Lays out entries that are sorted by key. They are first copied to `spare`; if `spent`, they are then released. */

@@ -1,22 +1,7 @@
 /* Breaks a product into passes over one layout, and finds them memory to work in. */
-#include "backend/cuda/matrix.h"
+#include "backend/cuda/dense.h"
 
-enum {
-  FEWEST_PACKED = 3,    /* fewer columns are quicker one by one, through shared memory */
-  DENSE_THREADS = 1024, /* for each multiprocessor, to keep enough loads in flight */
-  LEAST_PART_LOADS = 8  /* by each thread, below which adding the parts costs more than they gain */
-};
-
-static treadle_status dense_pass(gpu_matrix *x, bool transposed, const product_pass *pass) {
-  gpu_link *gpu = x->pool.gpu;
-  const dense_layout *layout = &x->dense;
-  int64_t loads = transposed ? layout->pitch / DENSE_THREAD_ROWS / WARP : layout->columns;
-  int64_t wanted = divide_up((int64_t)gpu->multiprocessors * DENSE_THREADS, dense_part_threads(layout, transposed));
-  int parts = (int)greatest(1, least(wanted, loads / LEAST_PART_LOADS));
-  int64_t numbers = pass->out.stride * pass->columns.count * parts;
-  TRY(buffer_reserve(&x->pool, &x->partial, numbers * (int64_t)number_bytes(pass->in.type)));
-  return gpu_check(gpu, launch_dense_product(gpu->stream, layout, transposed, pass, parts, x->partial.data));
-}
+enum { FEWEST_PACKED = 3 }; /* fewer columns are quicker one by one, through shared memory */
 
 static treadle_status sparse_pass(gpu_matrix *x, const sparse_layout *layout, const product_pass *pass) {
   gpu_link *gpu = x->pool.gpu;
@@ -53,10 +38,14 @@ static treadle_status reserve_between(gpu_matrix *x, const product *job, vectors
 
 treadle_status gpu_multiply(matrix *x, const product *job) {
   gpu_matrix *own = (gpu_matrix *)x;
-  product_pass pass = {job->columns, job->in, job->out, .squared = job->kind == PRODUCT_DIAGONAL};
+  product_blend blend = blend_of(job);
+  product_pass pass = {job->columns,         job->in,           job->out, .squared = job->kind == PRODUCT_DIAGONAL,
+                       .times = blend.times, .kept = blend.kept};
+  if (job->kind == PRODUCT_NORMAL && x->dense && dense_reads_once(own, &pass))
+    return dense_normal(own, job->middle, &pass);
   if (job->kind == PRODUCT_NORMAL) {
     TRY(reserve_between(own, job, &pass.in));
-    TRY(run_pass(own, false, &(product_pass){job->columns, job->in, pass.in, job->middle, false}));
+    TRY(run_pass(own, false, &(product_pass){job->columns, job->in, pass.in, job->middle, .times = 1}));
   }
   return run_pass(own, job->kind != PRODUCT_PLAIN, &pass);
 }

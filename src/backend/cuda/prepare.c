@@ -1,6 +1,6 @@
 /* Builds the GPU's matrix on the card: uploads the rows, renumbers the columns, and fills the dense layout or sorts
  * the entries twice, for X' and then for X. Both sorts are stable, so each leaves the keys wholly in order. */
-#include "backend/cuda/matrix.h"
+#include "backend/cuda/dense.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -60,14 +60,6 @@ static treadle_status list_entries(builder *b, const matrix_source *source, matr
   return TREADLE_OK;
 }
 
-static treadle_status store_dense(builder *b, entry_list entries, dense_layout *dense) {
-  int64_t cells = dense->pitch * dense->columns;
-  TRY(values_take(b, cells, &dense->values));
-  CUDA_TRY(b->gpu, cudaMemsetAsync(dense->values.high, 0, (size_t)cells * sizeof(float), b->gpu->stream));
-  CUDA_TRY(b->gpu, cudaMemsetAsync(dense->values.low, 0, (size_t)cells * sizeof(int32_t), b->gpu->stream));
-  return gpu_check(b->gpu, launch_fill_dense(b->gpu->stream, entries, *dense));
-}
-
 static treadle_status store_sparse(builder *b, entry_list entries, gpu_matrix *x) {
   entry_list spare = {.count = entries.count};
   TRY(POOL_TAKE(&b->scratch, spare.key, spare.count));
@@ -86,11 +78,8 @@ static treadle_status store_sparse(builder *b, entry_list entries, gpu_matrix *x
 static treadle_status build(builder *b, const matrix_source *source, gpu_matrix *x) {
   entry_list entries;
   TRY(list_entries(b, source, &x->base, &entries));
-  x->dense = (dense_layout){.rows = x->base.rows, .columns = x->base.columns};
-  x->dense.pitch = round_up(x->base.rows, VECTOR_PITCH);
-  x->base.dense =
-      entries.count > 0 && (double)entries.count >= DENSE_SHARE * (double)x->dense.pitch * (double)x->dense.columns;
-  TRY(x->base.dense ? store_dense(b, entries, &x->dense) : store_sparse(b, entries, x));
+  x->base.dense = dense_is_filled(&x->base, entries.count, DENSE_SHARE);
+  TRY(x->base.dense ? dense_from_entries(b, entries, x) : store_sparse(b, entries, x));
   return gpu_check(b->gpu, cudaStreamSynchronize(b->gpu->stream));
 }
 

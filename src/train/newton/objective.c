@@ -59,7 +59,7 @@ treadle_status objective_bend(objective *f, const column_set *columns) {
   const sweep_vectors *v = objective_vectors(f);
   placement_count_pair(f->place, columns->count * f->sweeps.span);
   if (!objective_is_tied(f))
-    return matrix_multiply(f->x, &(product){PRODUCT_NORMAL, *columns, v->direction, v->curvature, v->product});
+    return matrix_multiply(f->x, &(product){PRODUCT_NORMAL, *columns, v->direction, v->curvature, .out = v->product});
   TRY(objective_multiply(f, PRODUCT_PLAIN, columns, v->direction, v->change));
   TRY(objective_apply(f, SWEEP_CLASS_BEND, columns, 0, SUMS_NONE));
   return objective_multiply(f, PRODUCT_TRANSPOSED, columns, v->change, v->product);

@@ -1,0 +1,16 @@
+/* Where the caller's vectors and matrices live. */
+#ifndef TREADLE_LINALG_HOME_H
+#define TREADLE_LINALG_HOME_H
+
+#include "backend/backend.h"
+#include "treadle/vector.h"
+
+/* Gives the back end for a new object of about `bytes`, which is made from arrays in `source`, and counts the object
+ * as living there until home_leave(). Under "auto" it joins the objects that are already alive. */
+treadle_status home_enter(treadle_context *context, treadle_memory source, int64_t bytes, backend **home);
+void home_leave(backend *home);
+
+/* Starts every operation on an object: refuses one of another context, and makes its card current. */
+treadle_status home_resume(treadle_context *context, backend *home);
+
+#endif
