@@ -22,13 +22,24 @@ typedef bool treadle_progress_callback(void *user, const char *stage, double fra
 
 /* Starts with device "auto" and the default thread count. Fails only for lack of memory. */
 TREADLE_API treadle_status treadle_context_create(treadle_context **context);
+/* Its vectors and matrices may be destroyed later, and the last of them then frees it. */
 TREADLE_API void treadle_context_destroy(treadle_context *context);
 
 /* The last error, valid until the next call with this context. */
 TREADLE_API const char *treadle_context_message(const treadle_context *context);
 
-/* `device` is "auto", "cpu", "gpu" or "gpu:N". The GPU is not touched until a job needs it. */
+/* `device` is "auto", "cpu", "gpu" or "gpu:N". The GPU is not touched until a job needs it.
+ * Another GPU is refused while vectors or matrices live on this one. */
 TREADLE_API treadle_status treadle_context_set_device(treadle_context *context, const char *device);
+
+/* Queues the GPU's work on `stream`, after all that is already queued. It is a cudaStream_t of the context's card, and
+ * NULL is the legacy default stream. It must last until it is replaced, or the context and its objects are destroyed.
+ * This starts CUDA. A change of card goes back to a stream of the context's own. */
+TREADLE_API treadle_status treadle_context_set_stream(treadle_context *context, void *stream);
+TREADLE_API treadle_status treadle_context_use_own_stream(treadle_context *context);
+
+/* Returns when all the work that the context has queued is done. */
+TREADLE_API treadle_status treadle_context_wait(treadle_context *context);
 
 /* 0 restores the default: the least of the affinity mask, the cgroup quota and OMP_NUM_THREADS. */
 TREADLE_API treadle_status treadle_context_set_threads(treadle_context *context, int threads);

@@ -20,7 +20,8 @@ typedef enum treadle_memory { TREADLE_HOST = 0, TREADLE_CARD = 1 } treadle_memor
 TREADLE_API treadle_status treadle_vector_create(treadle_context *context, treadle_number_type type, int64_t length,
                                                  int columns, treadle_vector **vector);
 
-/* Works in the caller's memory, which must outlive it. Column j starts at data + j * stride, counted in numbers. */
+/* Works in the caller's memory, which must outlive it. Column j starts at data + j * stride, counted in numbers;
+ * a stride of 0 stands for the length. */
 TREADLE_API treadle_status treadle_vector_wrap(treadle_context *context, treadle_number_type type,
                                                treadle_memory memory, void *data, int64_t length, int columns,
                                                int64_t stride, treadle_vector **vector);
@@ -32,6 +33,10 @@ TREADLE_API int treadle_vector_columns(const treadle_vector *vector);
 TREADLE_API treadle_number_type treadle_vector_type(const treadle_vector *vector);
 /* "cpu" or "gpu:N". */
 TREADLE_API const char *treadle_vector_device(const treadle_vector *vector);
+/* For the caller's own loops or kernels: column j starts at data + j * stride, in the memory of the vector's device.
+ * What lies between the columns must be left alone. */
+TREADLE_API void *treadle_vector_data(const treadle_vector *vector);
+TREADLE_API int64_t treadle_vector_stride(const treadle_vector *vector);
 
 /* The host's array has the vector's type, and holds its columns one after another. */
 TREADLE_API treadle_status treadle_vector_upload(treadle_context *context, treadle_vector *to, const void *from);

@@ -10,6 +10,20 @@
 /* The second is how Windows lends its driver to Linux. */
 bool gpu_is_installed(void) { return access("/dev/nvidiactl", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; }
 
+treadle_status treadle_context_set_stream(treadle_context *context, void *stream) {
+  TRY(gpu_switch_stream(context, &stream));
+  context->has_callers_stream = true;
+  return TREADLE_OK;
+}
+
+treadle_status treadle_context_use_own_stream(treadle_context *context) {
+  if (context->has_callers_stream) TRY(gpu_switch_stream(context, NULL));
+  context->has_callers_stream = false;
+  return TREADLE_OK;
+}
+
+treadle_status treadle_context_wait(treadle_context *context) { return gpu_wait(context); }
+
 int treadle_device_count(treadle_context *context) {
   int gpus = 0;
   if (gpu_count(context, &gpus) != TREADLE_OK) notify(context, TREADLE_NOTE, "%s", context->message);

@@ -14,6 +14,18 @@ void gpu_start(treadle_context *context);
 /* Waits for CUDA to start and gives the back end, which the context owns; or fails with the reason. */
 treadle_status gpu_open(treadle_context *context, backend **opened);
 
+/* Moves the GPU's work to the caller's stream or, if `stream` is NULL, back to its own. */
+treadle_status gpu_switch_stream(treadle_context *context, void *const *stream);
+
+/* Waits for the work that is queued, if there is any. */
+treadle_status gpu_wait(treadle_context *context);
+
+/* Refuses `pointer`, by `name`, unless it points into the memory of the context's card. */
+treadle_status gpu_expect_card_memory(treadle_context *context, const char *name, const void *pointer);
+
+/* Opens the GPU, and fails if it has less than `bytes` free. */
+treadle_status gpu_expect_room(treadle_context *context, int64_t bytes);
+
 /* Compiles and loads the kernel that the user's loss needs, which its first sweep would otherwise do. The GPU is open.
  */
 treadle_status gpu_load_own_loss(treadle_context *context, const struct own_loss *own, bool is_newton);

@@ -17,6 +17,26 @@ treadle_status gpu_open(treadle_context *context, backend **opened) {
   return refuse(context);
 }
 
+treadle_status gpu_switch_stream(treadle_context *context, void *const *stream) {
+  (void)stream;
+  return refuse(context);
+}
+
+treadle_status gpu_wait(treadle_context *context) {
+  (void)context;
+  return TREADLE_OK;
+}
+
+treadle_status gpu_expect_card_memory(treadle_context *context, const char *name, const void *pointer) {
+  (void)name, (void)pointer;
+  return refuse(context);
+}
+
+treadle_status gpu_expect_room(treadle_context *context, int64_t bytes) {
+  (void)bytes;
+  return refuse(context);
+}
+
 treadle_status gpu_open_integration(treadle_context *context, const integration_table **table) {
   *table = NULL;
   return refuse(context);

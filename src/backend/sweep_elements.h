@@ -53,8 +53,9 @@ PORTABLE sweep_sums sweep_element(sweep_kind kind, treadle_loss loss, number_typ
   case SWEEP_CG_UPDATE: return sweep_cg_update(c, weight_at(c, element), type);
   case SWEEP_CG_DIRECTION: return sweep_cg_direction(c, weight_at(c, element), type);
   case SWEEP_CG_CLIP: return sweep_cg_clip(c, weight_at(c, element), type);
+
+  default: return terms(0, 0, 0); /* see sweep_operands.h */
   }
-  return terms(0, 0, 0);
 }
 
 #endif

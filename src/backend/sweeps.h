@@ -1,4 +1,4 @@
-/* The vector work of training.
+/* The vector work of training, and of the caller's own vectors.
  *
  * A sweep applies a function of sweep_elements.h to every row, or every weight, of each chosen column, and adds up the
  * three numbers that it returns. The sums stay in the back end's memory, where the next sweep can use them. */
@@ -7,6 +7,7 @@
 
 #include "backend/loss.h"
 #include "backend/vectors.h"
+#include "base/compensated.h"
 
 #include <stdbool.h>
 
@@ -21,11 +22,13 @@
 #define SWEEPS_OF_WEIGHTS(SWEEP)  SWEEP(GRADIENT) SWEEP(VIOLATION) SWEEP(TRIAL) SWEEP(MOVE_WEIGHTS) \
                                   SWEEP(ADVANCE_WEIGHTS) SWEEP(LIFT_BIAS) SWEEP(SHRINK) SWEEP(PRUNE) \
                                   SWEEP(CG_START) SWEEP(CG_CURVATURE) SWEEP(CG_UPDATE) SWEEP(CG_DIRECTION) SWEEP(CG_CLIP)
+#define SWEEPS_OF_OPERANDS(SWEEP) SWEEP(AXPY) SWEEP(SCALE) SWEEP(SUM) SWEEP(DOT) SWEEP(SQUARES)
 
 #define SWEEP_KIND(name) SWEEP_##name,
 typedef enum {
   SWEEP_LOSS, SWEEP_ALONG_LINE, SWEEP_TANGENT, SWEEP_BLUNT_TANGENT,
   SWEEPS_OF_CLASSES(SWEEP_KIND) SWEEPS_OF_SCORES(SWEEP_KIND) SWEEPS_OF_WEIGHTS(SWEEP_KIND)
+  SWEEPS_OF_OPERANDS(SWEEP_KIND)
 } sweep_kind;
 #undef SWEEP_KIND
 /* clang-format on */
@@ -33,7 +36,10 @@ typedef enum {
 PORTABLE bool sweep_has_loss(sweep_kind kind) { return kind < SWEEP_CLASS_LOSS; }
 PORTABLE bool sweep_is_tangent(sweep_kind kind) { return kind == SWEEP_TANGENT || kind == SWEEP_BLUNT_TANGENT; }
 PORTABLE bool sweep_takes_whole_rows(sweep_kind kind) { return kind < SWEEP_MOVE_SCORES; }
-PORTABLE bool sweep_is_of_weights(sweep_kind kind) { return kind >= SWEEP_GRADIENT; }
+PORTABLE bool sweep_is_of_weights(sweep_kind kind) { return kind >= SWEEP_GRADIENT && kind < SWEEP_AXPY; }
+PORTABLE bool sweep_is_of_operands(sweep_kind kind) { return kind >= SWEEP_AXPY; }
+/* Such a sweep has one sum: `first` is that as it was rounded, and `second` what the rounding lost. */
+PORTABLE bool sweep_is_compensated(sweep_kind kind) { return kind >= SWEEP_SUM; }
 
 typedef struct {
   double first, second, third;
@@ -49,6 +55,11 @@ typedef struct {
   vectors weight, trial_weight, gradient;
   vectors preconditioner, step, residual, direction, product;
 } sweep_vectors;
+
+/* What the kinds of sweep_operands.h work on. They have one type, but any stride and alignment, and no padding. */
+typedef struct {
+  vectors x, y, out;
+} sweep_operands;
 
 /* For a loss that ties the classes, under which a row's label is the number of its class. In the back end's memory. */
 typedef struct {
@@ -79,12 +90,14 @@ typedef struct {
   int64_t length;
   column_set columns;
   sweep_vectors vector;
+  sweep_operands operand;
   loss_target target[MOST_WIDTH];
   column_setting setting[MOST_WIDTH];
   /* Each column's factor: the ratio of the first sums of two earlier sweeps or, without those, the host's. */
   const sweep_sums *numerator, *denominator;
   double factor[MOST_WIDTH];
   sweep_sums *sums; /* one for each column of the block; NULL when none are wanted */
+  bool reports;     /* `sums` is in the host's memory, and the sweep waits to fill it */
 } sweep;
 
 /* One column of a sweep. A branch, even one that is the same for every row, would keep GCC from vectorising, so
@@ -135,6 +148,18 @@ PORTABLE sweep_sums terms(double first, double second, double third) {
 
 PORTABLE sweep_sums sums_add(sweep_sums a, sweep_sums b) {
   return terms(a.first + b.first, a.second + b.second, a.third + b.third);
+}
+
+PORTABLE compensated sums_as_compensated(sweep_sums sums) {
+  compensated sum = {sums.first, sums.second};
+  return sum;
+}
+
+/* Adds the sums of two parts of a sweep. */
+PORTABLE sweep_sums sums_join(bool is_compensated, sweep_sums a, sweep_sums b) {
+  if (!is_compensated) return sums_add(a, b);
+  const compensated sum = compensated_join(sums_as_compensated(a), sums_as_compensated(b));
+  return terms(sum.rounded, sum.lost, 0);
 }
 
 /* Exactly `to` at a factor of 1, so that a full step leaves the scores equal to a fresh product. It goes from the

@@ -15,6 +15,12 @@ PORTABLE void compensated_add(compensated *sum, double term) {
   sum->rounded = rounded;
 }
 
+PORTABLE compensated compensated_join(compensated one, compensated other) {
+  one.lost += other.lost;
+  compensated_add(&one, other.rounded);
+  return one;
+}
+
 PORTABLE double compensated_value(compensated sum) { return sum.rounded + sum.lost; }
 
 #endif

@@ -20,11 +20,15 @@ treadle_status treadle_context_create(treadle_context **context) {
 static void detach_gpu(treadle_context *context) {
   if (context->gpu) context->release_gpu(context->gpu);
   context->gpu = NULL;
+  context->has_callers_stream = false;
 }
 
 void treadle_context_destroy(treadle_context *context) {
   if (!context) return;
+  context->is_destroyed = true;
+  if (context->cpu_objects || context->gpu_objects) return;
   detach_gpu(context);
+  free(context->cpu_home);
   free(context);
 }
 
@@ -46,9 +50,13 @@ treadle_status treadle_context_set_device(treadle_context *context, const char *
   device_request request = DEVICE_GPU;
   if (strcmp(device, "auto") == 0) request = DEVICE_AUTO;
   if (strcmp(device, "cpu") == 0) request = DEVICE_CPU;
-  int number = request == DEVICE_GPU ? gpu_number_in(device) : 0;
+  int unnamed = context->gpu_objects ? context->gpu_number : 0;
+  int number = request == DEVICE_GPU ? gpu_number_in(device) : unnamed;
   if (number < 0)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "unknown device '%s': choose auto, cpu, gpu or gpu:N", device);
+  if (number != context->gpu_number && context->gpu_objects)
+    return FAIL(context, TREADLE_ERROR_ARGUMENT, "cannot change to gpu:%d while vectors or matrices live on gpu:%d",
+                number, context->gpu_number);
   if (number != context->gpu_number) detach_gpu(context);
   context->device = request;
   context->gpu_number = number;

@@ -4,6 +4,8 @@
 
 #include "treadle/context.h"
 
+#include <stdint.h>
+
 enum { MESSAGE_BYTES = 4608 }; /* the longest path, and a sentence about it */
 
 typedef enum { DEVICE_AUTO, DEVICE_CPU, DEVICE_GPU } device_request;
@@ -16,6 +18,11 @@ struct treadle_context {
   /* The back end attaches its GPU here on first use, with the function that lets go of it. */
   struct gpu_link *gpu;
   void (*release_gpu)(struct gpu_link *gpu);
+
+  /* The caller's vectors and matrices, which keep the context in being: see linalg/home.h. */
+  struct backend *cpu_home; /* made for the first of them, and released with free() */
+  int64_t cpu_objects, gpu_objects;
+  bool has_callers_stream, is_destroyed;
 
   treadle_notice_callback *on_notice;
   void *notice_user;

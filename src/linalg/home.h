@@ -8,6 +8,9 @@
 /* Gives the back end for a new object of about `bytes`, which is made from arrays in `source`, and counts the object
  * as living there until home_leave(). Under "auto" it joins the objects that are already alive. */
 treadle_status home_enter(treadle_context *context, treadle_memory source, int64_t bytes, backend **home);
+/* Likewise for an object that goes on using the caller's memory, and so must live where that is. */
+treadle_status home_enter_at(treadle_context *context, treadle_memory memory, backend **home);
+/* The last step in destroying an object, since the context and `home` may go with it. */
 void home_leave(backend *home);
 
 /* Starts every operation on an object: refuses one of another context, and makes its card current. */

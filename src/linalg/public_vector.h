@@ -13,6 +13,9 @@ struct treadle_vector {
   void *owned; /* NULL if wrapped */
 };
 
+/* Starts an operation on its first vector, as home_resume() does. */
+treadle_status vector_resume(treadle_context *context, const char *name, const treadle_vector *vector);
+
 /* Refuses `vector`, by `name`, unless it is there and has this home, type, length and count of columns. */
 treadle_status vector_expect(treadle_context *context, const char *name, const treadle_vector *vector,
                              const backend *home, number_type type, int64_t length, int columns);

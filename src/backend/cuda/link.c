@@ -57,7 +57,8 @@ static void *start(void *link) {
   gpu_link *gpu = link;
   if (!card_select(gpu->number, gpu->problem, sizeof gpu->problem)) return NULL;
   cudaError_t error = read_attributes(gpu);
-  if (!error) error = cudaStreamCreateWithFlags(&gpu->stream, cudaStreamNonBlocking);
+  if (!error) error = cudaStreamCreateWithFlags(&gpu->own_stream, cudaStreamNonBlocking);
+  gpu->stream = gpu->own_stream;
   if (!error) error = create_lanes(gpu);
   if (!error) error = cudaMalloc((void **)&gpu->partial_sums, sizeof(sweep_sums) * MOST_SWEEP_BLOCKS * MOST_WIDTH);
   if (error) snprintf(gpu->problem, sizeof gpu->problem, "%s", cudaGetErrorString(error));
@@ -69,16 +70,21 @@ static void wait_for_start(gpu_link *gpu) {
   gpu->starting = false;
 }
 
+bool gpu_is_running(gpu_link *gpu) {
+  if (gpu->process != getpid()) return false;
+  wait_for_start(gpu);
+  return gpu->own_stream != NULL;
+}
+
 static void release(gpu_link *gpu) {
-  if (gpu->process == getpid()) wait_for_start(gpu);
-  if (gpu->process == getpid() && gpu->stream) {
+  if (gpu_is_running(gpu)) {
     for (int i = 0; i < 2 * gpu->lanes; i++)
       if (gpu->lane[i / 2].vacated[i % 2]) cudaEventDestroy(gpu->lane[i / 2].vacated[i % 2]);
     gpu_unload_programs(gpu);
     pool_release_all(&gpu->scratch_pool);
     cudaFree(gpu->partial_sums);
     cudaFreeHost(gpu->pinned);
-    cudaStreamDestroy(gpu->stream);
+    cudaStreamDestroy(gpu->own_stream);
   }
   free(gpu);
 }

@@ -43,7 +43,8 @@ struct gpu_link {
   pid_t process;     /* CUDA does not survive a fork */
   char problem[256]; /* why the card cannot be used; empty when it can */
 
-  cudaStream_t stream;
+  cudaStream_t stream; /* where all work goes: the caller's, or else this one */
+  cudaStream_t own_stream;
   int architecture; /* 90 for compute capability 9.0 */
   int multiprocessors;
   int double_slowdown; /* against float: 2 on a card made for computing, and 64 on a GeForce */
@@ -68,6 +69,9 @@ extern const struct ranked_table gpu_ranked_table;
 /* Turns a CUDA error into a status and a message. */
 treadle_status gpu_check(gpu_link *gpu, cudaError_t error);
 #define CUDA_TRY(gpu, call) TRY(gpu_check(gpu, call))
+
+/* Waits for CUDA to start, and says whether this process can have queued work on the card. */
+bool gpu_is_running(gpu_link *gpu);
 
 /* Makes the card current on this thread and says why it cannot run Treadle's kernels; `problem` stays empty if it can.
  * Returns whether it can. */

@@ -10,6 +10,7 @@
 #include <string.h>
 
 static int lanes_for(const gpu_link *gpu, int64_t bytes) {
+  if (gpu->stream == cudaStreamPerThread) return 1; /* to any other thread, that name means another stream */
   return threads_for((int)least(gpu->lanes, gpu->base.context->threads), bytes, STAGE_BYTES);
 }
 
