@@ -42,12 +42,14 @@ from suite.sections import (
     sweep,
     trapezoid,
     trapezoid_cpu,
+    vectors,
 )
 from suite.settings import Settings
 
 SECTIONS = {
     "command": command,
     "products": products,
+    "vectors": vectors,
     "solve": solve,
     "cpu": cpu,
     "auto": auto,

@@ -32,6 +32,12 @@ PORTABLE void *vectors_column(vectors block, int column) {
   return (char *)block.data + (size_t)(column * block.stride) * number_bytes(block.type);
 }
 
+/* The columns of a block from `first` on. */
+PORTABLE vectors vectors_from(vectors block, int first) {
+  block.data = vectors_column(block, first);
+  return block;
+}
+
 /* Sparse kernels interleave several columns, padded to one of the widths 1, 4, 8 and 16. */
 PORTABLE int packed_width(int columns) { return columns == 1 ? 1 : columns <= 4 ? 4 : columns <= 8 ? 8 : MOST_WIDTH; }
 

@@ -22,11 +22,6 @@ void vectors_release(backend *owner, void **memory);
 treadle_status vectors_upload(backend *owner, vectors to, int column, const void *from, int64_t length);
 treadle_status vectors_download(backend *owner, void *to, vectors from, int column, int64_t length);
 
-/* The columns of a block from `first` on. */
-static inline vectors vectors_from(vectors block, int first) {
-  return (vectors){vectors_column(block, first), block.stride, block.type};
-}
-
 static inline void column_set_add(column_set *set, int column) { set->member[set->count++] = column; }
 
 static inline column_set column_set_first(int count) {

@@ -69,7 +69,8 @@ static treadle_status cpu_run_sweep(backend *self, const sweep *job) {
 
   for (int k = 0; job->sums && k < count; k++) {
     sweep_sums total = {0};
-    for (int part = 0; part < parts; part++) total = sums_add(total, partial[part * count + k]);
+    for (int part = 0; part < parts; part++)
+      total = sums_join(sweep_is_compensated(job->kind), total, partial[part * count + k]);
     job->sums[job->columns.member[k]] = total;
   }
   return TREADLE_OK;

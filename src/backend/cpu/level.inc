@@ -3,6 +3,7 @@
 #include "backend/cpu/kernels.h"
 #include "backend/own_loss.h"
 #include "backend/sweep_elements.h"
+#include "backend/sweep_operands.h"
 #include "backend/values.h"
 #include "base/threads.h"
 
@@ -28,6 +29,8 @@ SWEEP_FUNCTION sweep_sums sweep_loop(sweep_kind kind, treadle_loss loss, number_
   }
   return terms(first_sum, second_sum, third_sum);
 }
+
+#include "backend/cpu/operands.inc"
 
 typedef sweep_sums sweep_entry(const sweep *job, int column, int64_t first, int64_t last);
 #define SWEEP_ENTRY(name, kind, loss)                                                                                  \

@@ -18,10 +18,20 @@ static treadle_status download(backend *self, void *to, const void *from, size_t
   return gpu_download((gpu_link *)self, to, from, (int64_t)bytes);
 }
 
-static treadle_status run_sweep(backend *self, const sweep *job) {
-  gpu_link *gpu = (gpu_link *)self;
+static treadle_status queue_sweep(gpu_link *gpu, const sweep *job) {
   if (sweep_has_own_loss(job)) return gpu_run_own_sweep(gpu, job);
   return gpu_check(gpu, launch_sweep(gpu->stream, gpu->multiprocessors, job, gpu->partial_sums));
+}
+
+static treadle_status run_sweep(backend *self, const sweep *job) {
+  gpu_link *gpu = (gpu_link *)self;
+  if (!job->reports) return queue_sweep(gpu, job);
+  sweep mailed = *job;
+  mailed.sums = gpu->mailbox;
+  TRY(queue_sweep(gpu, &mailed));
+  CUDA_TRY(gpu, cudaStreamSynchronize(gpu->stream));
+  for (int k = 0; k < job->columns.count; k++) job->sums[job->columns.member[k]] = mailed.sums[job->columns.member[k]];
+  return TREADLE_OK;
 }
 
 static treadle_status add_plane(backend *self, const plane_job *job) {
