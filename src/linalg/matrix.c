@@ -43,10 +43,14 @@ treadle_status matrix_source_columns(const matrix *x, int32_t **source_column) {
   return owner->table->download(owner, *source_column, x->source_column, (size_t)x->columns * sizeof **source_column);
 }
 
-treadle_status matrix_multiply_all(matrix *x, product_kind kind, vectors in, vectors out, int width) {
-  for (int first = 0; first < width; first += MOST_WIDTH) {
-    column_set columns = column_set_first((int)least(MOST_WIDTH, width - first));
-    TRY(matrix_multiply(x, &(product){kind, columns, .in = vectors_from(in, first), .out = vectors_from(out, first)}));
+treadle_status matrix_multiply_columns(matrix *x, const product *job, int width) {
+  for (int64_t first = 0; first < width; first += MOST_WIDTH) {
+    product block = *job;
+    block.columns = column_set_first((int)least(MOST_WIDTH, width - first));
+    block.in = vectors_from(job->in, (int)first);
+    block.out = vectors_from(job->out, (int)first);
+    if (job->kind == PRODUCT_NORMAL) block.middle = vectors_from(job->middle, (int)first);
+    TRY(matrix_multiply(x, &block));
   }
   return TREADLE_OK;
 }

@@ -17,7 +17,12 @@ static inline treadle_status matrix_multiply(matrix *x, const product *job) {
   return job->columns.count ? x->owner->table->multiply(x, job) : TREADLE_OK;
 }
 
-/* A product of any kind but PRODUCT_NORMAL on the first `width` columns of two blocks, however many that is. */
-treadle_status matrix_multiply_all(matrix *x, product_kind kind, vectors in, vectors out, int width);
+/* The job on the first `width` columns of its blocks, however many that is, in place of its own set. */
+treadle_status matrix_multiply_columns(matrix *x, const product *job, int width);
+
+/* Likewise, for any kind but PRODUCT_NORMAL. */
+static inline treadle_status matrix_multiply_all(matrix *x, product_kind kind, vectors in, vectors out, int width) {
+  return matrix_multiply_columns(x, &(product){.kind = kind, .in = in, .out = out}, width);
+}
 
 #endif

@@ -82,14 +82,6 @@ static treadle_status cpu_add_plane(backend *self, const plane_job *job) {
   return TREADLE_OK;
 }
 
-void *cpu_scratch(cpu_matrix *x, size_t bytes) {
-  if (x->scratch && bytes <= x->scratch_bytes) return x->scratch;
-  free(x->scratch);
-  x->scratch = allocate((int64_t)bytes, 1);
-  x->scratch_bytes = bytes;
-  return x->scratch;
-}
-
 treadle_status cpu_multiply(matrix *x, const product *job) {
   const cpu_backend *cpu = (const cpu_backend *)x->owner;
   const cpu_kernels *kernels = cpu->kernels;
@@ -104,6 +96,8 @@ void cpu_open(treadle_context *context, cpu_backend *cpu) {
                                       .upload = cpu_copy,
                                       .download = cpu_copy,
                                       .prepare = cpu_prepare,
+                                      .prepare_arrays = cpu_prepare_arrays,
+                                      .describe = cpu_describe_matrix,
                                       .discard = cpu_discard,
                                       .multiply = cpu_multiply,
                                       .run_sweep = cpu_run_sweep,

@@ -44,7 +44,23 @@ typedef enum {
 } pass_kind;
 
 /* What it takes for an entry's value. */
-typedef enum { TAKE_ONE, TAKE_VALUE, TAKE_SQUARE } value_kind;
+typedef enum { TAKE_ONE, TAKE_VALUE, TAKE_WHOLE, TAKE_SQUARE } value_kind;
+
+/* What a loop over entries is compiled for. */
+typedef struct {
+  int width;
+  value_kind take;
+  bool narrow; /* indices */
+} loop_form;
+
+enum {
+  ENTRY_STEP = 8,       /* entries between prefetches: a cache line of doubles */
+  ENTRY_LOOKAHEAD = 512 /* covers the memory's latency; from 256 to 4,096 all do as well */
+};
+
+PORTABLE int64_t lines_index(const sparse_lines *lines, int64_t k, loop_form form) {
+  return form.narrow ? lines->narrow_index[k] : lines->index[k];
+}
 
 /* The first line of share `part` of `parts` shares of equal cost. */
 static inline int64_t lines_share_start(const sparse_lines *lines, int part, int parts) {
@@ -64,7 +80,16 @@ static inline int64_t lines_share_start(const sparse_lines *lines, int part, int
 /* Dense kernels keep 4 x 3 vectors of sums in registers, which with their operands fills AVX2's sixteen. */
 enum { CELL_GROUP = 4, COLUMN_GROUP = 3 };
 
-/* At least this much scratch memory, aligned to a cache line; NULL if memory runs out. */
-void *cpu_scratch(cpu_matrix *x, size_t bytes);
+/* Whether the input has a number for each column of the matrix, rather than for each row. */
+PORTABLE bool product_reads_weights(const product *job) {
+  return job->kind == PRODUCT_PLAIN || job->kind == PRODUCT_NORMAL;
+}
+
+/* Writes one number of a product's output. */
+PORTABLE void put_blended(product_blend blend, void *out, int64_t i, number_type type, double result) {
+  vectors column = {out, 0, type};
+  put(column, i, type,
+      blend.kept == 0 ? blend.times * result : blend.times * result + blend.kept * get(column, i, type));
+}
 
 #endif

@@ -1,4 +1,5 @@
-/* Builds the CPU's matrix: counts the columns, renumbers them, and copies the entries into the layout that suits. */
+/* Builds the CPU's matrix from a data set: counts the columns, renumbers them, and copies the entries into the layout
+ * that suits. */
 #include "backend/cpu/matrix.h"
 #include "backend/values.h"
 #include "base/error.h"
@@ -6,8 +7,6 @@
 #include "base/threads.h"
 
 #include <stdlib.h>
-
-enum { PREPARE_GRAIN = 1 << 16 }; /* entries that pay for waking a thread */
 
 /* The rows are cut into parts, and each part counts its own entries in every column of the source. */
 typedef struct {
@@ -81,20 +80,13 @@ static bool renumber_columns(cpu_matrix *x, const column_census *census) {
 }
 
 static bool allocate_lines(cpu_matrix *x, int64_t count, int64_t across) {
-  sparse_lines *lines = &x->lines;
-  *lines = (sparse_lines){.count = count, .across = across, .raw = x->source.raw};
-  lines->start = allocate(count + 1, sizeof *lines->start);
-  lines->index = allocate(x->source.entries, sizeof *lines->index);
-  if (!lines->start || !lines->index) return false;
-  lines->start[count] = x->source.entries;
-  if (x->source.all_ones) return true;
-  lines->high = allocate(x->source.entries, sizeof *lines->high);
-  lines->low = allocate(x->source.entries, sizeof *lines->low);
-  return lines->high && lines->low;
+  x->lines = (sparse_lines){.count = count, .across = across, .raw = x->source.raw};
+  return lines_allocate(&x->lines, x->source.entries, x->source.all_ones ? STORE_NO_VALUES : STORE_HALVES,
+                        x->source.layout == LAYOUT_FOR_PRODUCTS);
 }
 
 static inline void store_entry(const sparse_lines *lines, int64_t at, int64_t index, double value) {
-  lines->index[at] = (int32_t)index;
+  lines_set_index(lines, at, index);
   if (!lines->high) return;
   split_value halves = value_split(value, lines->raw);
   lines->high[at] = halves.high;
@@ -181,11 +173,12 @@ static bool store_dense(cpu_matrix *x, int threads) {
   const treadle_dataset *data = x->source.data;
   if (x->source.raw) return true;
   int64_t rows = round_up(data->rows, DENSE_TILE_ROWS);
-  x->cells = allocate(rows * x->pitch, sizeof *x->cells);
-  if (!x->cells) return false;
+  float *cells = allocate(rows * x->pitch, sizeof *cells);
+  if (!cells) return false;
+  x->cells = (vectors){cells, x->pitch, FLOAT32};
 #pragma omp parallel for num_threads(threads)
   for (int64_t first = 0; first < rows; first += DENSE_TILE_ROWS)
-    expand_tile(x, first, FLOAT32, x->cells + first * x->pitch);
+    expand_tile(x, first, FLOAT32, cells + first * x->pitch);
   return true;
 }
 
@@ -222,18 +215,4 @@ treadle_status cpu_prepare(backend *self, const matrix_source *source, matrix **
   bool done = census.count && renumber_columns(made, &census) && store(made, &census, threads);
   free(census.count);
   return done ? TREADLE_OK : OUT_OF_MEMORY(self->context);
-}
-
-void cpu_discard(matrix *x) {
-  cpu_matrix *made = (cpu_matrix *)x;
-  free(made->base.source_column);
-  free(made->place);
-  free(made->lone_start);
-  free(made->lines.start);
-  free(made->lines.index);
-  free(made->lines.high);
-  free(made->lines.low);
-  free(made->cells);
-  free(made->scratch);
-  free(made);
 }
