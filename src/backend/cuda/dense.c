@@ -1,41 +1,107 @@
+/* Chooses a dense matrix's tiles and kernels, and finds them memory to work in. */
 #include "backend/cuda/dense.h"
+#include "backend/arrays.h"
 
 enum {
-  DENSE_THREADS = 1024, /* for each multiprocessor, to keep enough loads in flight */
-  LEAST_PART_LOADS = 8  /* by each thread, below which adding the parts costs more than they gain */
+  WINDOW_CELLS = 1 << 23, /* of the caller's array at a time: enough to keep every copying thread busy */
+  DENSE_THREADS = 2048,   /* for each multiprocessor, to keep enough loads in flight */
+  LEAST_PART_STEPS = 8    /* by each thread, below which adding the parts costs more than they gain */
 };
 
+/* Padding beyond a quad is within one tile of a few kilobytes. */
 bool dense_is_filled(const matrix *x, int64_t entries, double share) {
-  return entries > 0 && (double)entries >= share * (double)round_up(x->rows, VECTOR_PITCH) * (double)x->columns;
+  return entries > 0 && (double)entries >= share * (double)round_up(x->rows, QUAD) * (double)x->columns;
+}
+
+static treadle_status lay_out_empty(builder *b, gpu_matrix *x) {
+  dense_layout *dense = &x->dense;
+  *dense = (dense_layout){x->base.rows, x->base.columns, .depth = WARP};
+  while (dense->depth > 1 && tile_quads(dense) > WARP_QUADS) dense->depth /= 2;
+  dense->tiles = divide_up(divide_up(dense->rows, QUAD), dense->depth);
+  TRY(values_take(b, dense->tiles * tile_quads(dense) * QUAD, &dense->values));
+  return gpu_check(b->gpu, launch_clear_dense(b->gpu->stream, *dense));
 }
 
 treadle_status dense_from_entries(builder *b, entry_list transposed, gpu_matrix *x) {
-  dense_layout *dense = &x->dense;
-  *dense = (dense_layout){x->base.rows, x->base.columns, .pitch = round_up(x->base.rows, VECTOR_PITCH)};
-  int64_t cells = dense->pitch * dense->columns;
-  TRY(values_take(b, cells, &dense->values));
-  CUDA_TRY(b->gpu, cudaMemsetAsync(dense->values.high, 0, (size_t)cells * sizeof(float), b->gpu->stream));
-  CUDA_TRY(b->gpu, cudaMemsetAsync(dense->values.low, 0, (size_t)cells * sizeof(int32_t), b->gpu->stream));
-  return gpu_check(b->gpu, launch_fill_dense(b->gpu->stream, transposed, *dense));
+  TRY(lay_out_empty(b, x));
+  return gpu_check(b->gpu, launch_place_entries(b->gpu->stream, transposed, x->dense));
 }
 
-treadle_status dense_pass(gpu_matrix *x, bool transposed, const product_pass *pass) {
-  gpu_link *gpu = x->pool.gpu;
-  const dense_layout *layout = &x->dense;
-  int64_t loads = transposed ? layout->pitch / DENSE_THREAD_ROWS / WARP : layout->columns;
-  int64_t wanted = divide_up((int64_t)gpu->multiprocessors * DENSE_THREADS, dense_part_threads(layout, transposed));
-  int parts = (int)greatest(1, least(wanted, loads / LEAST_PART_LOADS));
-  int64_t numbers = pass->out.stride * pass->columns.count * parts;
+/* The host's cells pass through `stage`. No window is larger than the first, so that is allocated once. */
+static treadle_status place_window(builder *b, const treadle_matrix_arrays *arrays, cell_window window,
+                                   gpu_buffer *stage, const gpu_matrix *x) {
+  int64_t cell_bytes = (int64_t)number_bytes(window.type);
+  window.values = (const char *)arrays->values + (window.first_line * window.stride + window.first_place) * cell_bytes;
+  if (arrays->memory == TREADLE_HOST) {
+    int64_t bytes = ((window.lines - 1) * window.stride + window.places) * cell_bytes;
+    TRY(buffer_reserve(&b->scratch, stage, bytes));
+    TRY(gpu_upload(b->gpu, stage->data, window.values, bytes));
+    window.values = stage->data;
+  }
+  return gpu_check(b->gpu, launch_place_cells(b->gpu->stream, window, x->dense));
+}
+
+treadle_status dense_from_cells(builder *b, const treadle_matrix_arrays *arrays, gpu_matrix *x) {
+  TRY(lay_out_empty(b, x));
+  cell_window window = {
+      .type = number_type_of(arrays->type), .by_rows = arrays->format == TREADLE_DENSE_ROWS, .stride = arrays->stride};
+  int64_t lines = window.by_rows ? arrays->rows : arrays->columns;
+  int64_t places = window.by_rows ? arrays->columns : arrays->rows;
+  gpu_buffer stage = {0};
+  for (; places > 0 && window.first_line < lines; window.first_line += window.lines) {
+    window.lines = least(lines - window.first_line, greatest(1, WINDOW_CELLS / window.stride));
+    for (window.first_place = 0; window.first_place < places; window.first_place += window.places) {
+      window.places = least(places - window.first_place, WINDOW_CELLS);
+      TRY(place_window(b, arrays, window, &stage, x));
+    }
+  }
+  return TREADLE_OK;
+}
+
+static treadle_status reserve_parts(gpu_matrix *x, const product_pass *pass, int64_t outputs, int64_t parts,
+                                    partial_sums *partial) {
+  *partial = (partial_sums){outputs, (int)greatest(1, parts), NULL};
+  if (parts <= 1) return TREADLE_OK;
+  int64_t numbers = parts * pass->columns.count * outputs;
   TRY(buffer_reserve(&x->pool, &x->partial, numbers * (int64_t)number_bytes(pass->in.type)));
-  return gpu_check(gpu, launch_dense_product(gpu->stream, layout, transposed, pass, parts, x->partial.data));
+  partial->sums = x->partial.data;
+  return TREADLE_OK;
+}
+
+static int64_t most_tile_threads(const product_pass *pass) {
+  return pass->in.type == FLOAT64 ? MOST_DOUBLE_THREADS : MOST_FLOAT_THREADS;
 }
 
 bool dense_reads_once(const gpu_matrix *x, const product_pass *pass) {
-  (void)x, (void)pass;
-  return false;
+  return pass->columns.count == 1 && tile_threads(&x->dense) <= most_tile_threads(pass);
+}
+
+/* Where columns are summed, each block's tiles are a part. */
+static treadle_status multiply_tiles(gpu_matrix *x, product_kind kind, vectors middle, const product_pass *pass) {
+  gpu_link *gpu = x->pool.gpu;
+  const dense_layout *dense = &x->dense;
+  int64_t resident = gpu->multiprocessors * (most_tile_threads(pass) / tile_threads(dense));
+  int blocks = (int)greatest(1, least(resident, dense->tiles));
+  partial_sums partial;
+  TRY(reserve_parts(x, pass, dense->columns, kind == PRODUCT_PLAIN ? 1 : blocks, &partial));
+  CUDA_TRY(gpu, launch_tile_product(gpu->stream, dense, kind, pass, middle, blocks, partial));
+  return gpu_check(gpu, launch_add_parts(gpu->stream, pass, partial));
 }
 
 treadle_status dense_normal(gpu_matrix *x, vectors middle, const product_pass *pass) {
-  (void)middle, (void)pass;
-  return gpu_check(x->pool.gpu, cudaErrorNotSupported);
+  return multiply_tiles(x, PRODUCT_NORMAL, middle, pass);
+}
+
+treadle_status dense_pass(gpu_matrix *x, bool transposed, const product_pass *pass) {
+  if (dense_reads_once(x, pass))
+    return multiply_tiles(x, transposed ? PRODUCT_TRANSPOSED : PRODUCT_PLAIN, (vectors){0}, pass);
+  gpu_link *gpu = x->pool.gpu;
+  const dense_layout *dense = &x->dense;
+  part_shape shape = dense_part_shape(dense, transposed);
+  int64_t wanted = (int64_t)gpu->multiprocessors * DENSE_THREADS / greatest(1, shape.threads);
+  partial_sums partial;
+  TRY(reserve_parts(x, pass, transposed ? dense->columns : dense->rows, least(wanted, shape.steps / LEAST_PART_STEPS),
+                    &partial));
+  CUDA_TRY(gpu, launch_dense_product(gpu->stream, dense, transposed, pass, partial));
+  return gpu_check(gpu, launch_add_parts(gpu->stream, pass, partial));
 }
