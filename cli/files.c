@@ -16,6 +16,8 @@ const char *base_name(const char *path) {
 
 bool is_standard_stream(const char *path) { return strcmp(path, "-") == 0; }
 
+const char *input_name(const char *path) { return is_standard_stream(path) ? "standard input" : path; }
+
 /* `stream` is the descriptor that "-" stands for. */
 static bool inspect(const char *path, int stream, struct stat *file) {
   return (is_standard_stream(path) ? fstat(stream, file) : stat(path, file)) == 0;

@@ -10,6 +10,9 @@
 const char *base_name(const char *path);
 bool is_standard_stream(const char *path);
 
+/* What messages call the input. */
+const char *input_name(const char *path);
+
 /* 0 for anything but a regular file. */
 int64_t input_bytes(const char *path);
 

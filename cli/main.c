@@ -16,6 +16,7 @@ static const char help[] =
     "  predict    score a LIBSVM file with a model\n"
     "  integrate  integrate a formula, or samples from a file\n"
     "  heat       find the temperatures in a rod, a plate or a block\n"
+    "  matvec     multiply a Matrix Market matrix by a vector\n"
     "  devices    list what this machine can compute on\n"
     "\n"
     "  --help     show this, or after a command its options\n"
@@ -34,9 +35,13 @@ typedef struct {
 } command;
 
 static const command commands[] = {
-    {"train", "liblinear-train", run_train}, {"predict", "liblinear-predict", run_predict},
-    {"integrate", NULL, run_integrate},      {"heat", NULL, run_heat},
-    {"devices", NULL, run_devices},          {0},
+    {"train", "liblinear-train", run_train},
+    {"predict", "liblinear-predict", run_predict},
+    {"integrate", NULL, run_integrate},
+    {"heat", NULL, run_heat},
+    {"matvec", NULL, run_matvec},
+    {"devices", NULL, run_devices},
+    {0},
 };
 
 /* The command that a link by this name stands for, or NULL. */
@@ -47,12 +52,12 @@ static const command *command_linked_as(const char *name) {
 }
 
 static const command *command_named(const char *name) {
-  if (!name) fail("name a command: train, predict, integrate, heat or devices (see 'treadle --help')");
+  if (!name) fail("name a command: train, predict, integrate, heat, matvec or devices (see 'treadle --help')");
   for (const command *each = commands; each->name; each++)
     if (strcmp(name, each->name) == 0) return each;
   if (asks_for_help(name) || strcmp(name, "help") == 0) finish_with(help);
   if (strcmp(name, "--version") == 0) finish_with_version();
-  fail("unknown command '%s': choose train, predict, integrate, heat or devices", name);
+  fail("unknown command '%s': choose train, predict, integrate, heat, matvec or devices", name);
 }
 
 int main(int count, char **words) {

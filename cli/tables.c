@@ -37,7 +37,7 @@ static int find_column(const table_choice *choice, const char *wanted) {
 table_choice read_table(treadle_context *context, const char *path, const char *list) {
   treadle_table *table = NULL;
   require(context, treadle_table_read(context, path, &table));
-  table_choice choice = {.source = is_standard_stream(path) ? "standard input" : path, .table = table};
+  table_choice choice = {.source = input_name(path), .table = table};
   word_list wanted = list ? split_word(list, ',') : (word_list){0};
   choice.count = list ? wanted.count : treadle_table_columns(table);
   choice.columns = require_memory(choice.count, sizeof *choice.columns);

@@ -1,8 +1,8 @@
-# Builds NAME.c, and tests that it prints what matches the pattern.
+# Builds NAME.c, and tests that it prints what matches the pattern. Further words are its arguments.
 function(add_example name pattern)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE treadle m)
-  add_test(NAME example_${name} COMMAND ${name})
+  add_test(NAME example_${name} COMMAND ${name} ${ARGN})
   set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${pattern}")
 endfunction()
 
@@ -12,3 +12,4 @@ add_example(integrate_formula "0.8647 passes.*: converged.*w = 2: 0.3935, conver
 add_example(integrate_callback "gives 27.55 MW")
 add_example(heat_fin "100 mm sheds 350 W/m, and its tip is at 43 C")
 add_example(add_vectors "11 22 33 44 on [cg]pu")
+add_example(pagerank "^page 2 has rank 0.274669" ${CMAKE_CURRENT_SOURCE_DIR}/links.mtx)

@@ -9,6 +9,7 @@
 #include "treadle/integrate.h"
 #include "treadle/loss.h"
 #include "treadle/matrix.h"
+#include "treadle/matrix_files.h"
 #include "treadle/model.h"
 #include "treadle/predict.h"
 #include "treadle/samples.h"

@@ -25,6 +25,11 @@ const char *parse_any_number(const char *text, double *value) {
   return error == std::errc() && *end != 'x' && *end != 'X' ? end : parse_with_c_library(text, value);
 }
 
+bool parse_decimal_before(const char *text, const char *end, double *value) {
+  auto [stop, error] = std::from_chars(text, end, *value);
+  return error == std::errc() && stop == end;
+}
+
 char *format_any_number(char *text, int room, double value, int precision) {
   return std::to_chars(text, text + room, value, std::chars_format::general, precision).ptr;
 }

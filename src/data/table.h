@@ -14,7 +14,8 @@ struct treadle_table {
   int column_count;
   table_column *columns;
   int64_t rows, capacity;
-  int64_t *lines; /* one a row */
+  int64_t *lines;                 /* one a row */
+  bool starts_like_decimal_comma; /* its first line is such as 1,5 */
 };
 
 /* Without rows or names. NULL when memory runs out. */

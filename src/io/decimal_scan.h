@@ -50,6 +50,11 @@ static inline bool read_lanes(__m128i text, uint64_t count, uint64_t *number) {
   return _mm_movemask_epi8(_mm_adds_epu8(digits, _mm_set1_epi8(0x80 - 10))) == 0;
 }
 
+/* The number that the `count` characters before `end` spell; false if they are over 16, or one is not a digit. */
+static inline bool scan_digits(const char *end, uint64_t count, uint64_t *number) {
+  return count <= LANES && read_lanes(load_lanes(end - LANES), count, number);
+}
+
 /* Reads the 1 to 16 characters before `end`. The digits before a point are taken from one byte earlier, which closes
  * the gap. Without a point, the search for one ends at lane -1, just before all the digits. */
 static inline bool scan_short_decimal(const char *end, uint64_t length, plain_decimal *number) {
@@ -70,8 +75,7 @@ static inline bool scan_short_decimal(const char *end, uint64_t length, plain_de
 /* Reads 17 to 32 characters that end with sixteen digits, as "%.17g" prints them. */
 static inline bool scan_long_decimal(const char *end, uint64_t length, plain_decimal *number) {
   uint64_t tail = 0;
-  if (!read_lanes(load_lanes(end - LANES), LANES, &tail) || !scan_short_decimal(end - LANES, length - LANES, number))
-    return false;
+  if (!scan_digits(end, LANES, &tail) || !scan_short_decimal(end - LANES, length - LANES, number)) return false;
   bool has_point = number->places > 0 || end[-LANES - 1] == '.', fits = number->digits < 1000;
   number->digits = number->digits * POWERS_OF_TEN[LANES] + tail;
   number->places += LANES;
@@ -86,6 +90,11 @@ static inline const char *find_word_end(const char *text) {
 }
 
 #else
+
+static inline bool scan_digits(const char *end, uint64_t count, uint64_t *number) {
+  (void)end, (void)count, (void)number;
+  return false;
+}
 
 static inline bool scan_short_decimal(const char *end, uint64_t length, plain_decimal *number) {
   (void)end, (void)length, (void)number;

@@ -121,7 +121,7 @@ int input_read_range(const input_file *input, int64_t offset, int64_t bytes, buf
   return error ? error : seal_piece(storage, begin, piece);
 }
 
-static treadle_status inspect_head(input_file *input) {
+treadle_status input_expect_text(input_file *input) {
   static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
   char *head = input->pending.bytes;
   size_t length = (size_t)input->pending.length, mark_length = sizeof BYTE_ORDER_MARK - 1;
@@ -134,7 +134,7 @@ static treadle_status inspect_head(input_file *input) {
   return TREADLE_OK;
 }
 
-treadle_status input_open(treadle_context *context, const char *path, input_file *input) {
+treadle_status input_open_any(treadle_context *context, const char *path, input_file *input) {
   bool standard = strcmp(path, "-") == 0;
   *input = (input_file){.context = context, .name = standard ? "standard input" : path, .size = -1};
   input->descriptor = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
@@ -149,7 +149,20 @@ treadle_status input_open(treadle_context *context, const char *path, input_file
   int error = read_more(input, IN_SEQUENCE, HEAD_BYTES, &input->pending, &input->drained);
   if (error) return input_fail(input, error);
   input->seekable = !input->drained && input->position + input->pending.length < input->size;
-  return inspect_head(input);
+  return TREADLE_OK;
+}
+
+treadle_status input_open(treadle_context *context, const char *path, input_file *input) {
+  TRY(input_open_any(context, path, input));
+  return input_expect_text(input);
+}
+
+treadle_status input_read_all(input_file *input) {
+  while (!input->drained) {
+    int error = read_more(input, IN_SEQUENCE, PIPE_BYTES, &input->pending, &input->drained);
+    if (error) return input_fail(input, error);
+  }
+  return TREADLE_OK;
 }
 
 void input_close(input_file *input) {

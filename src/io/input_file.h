@@ -30,6 +30,13 @@ typedef struct {
 treadle_status input_open(treadle_context *context, const char *path, input_file *input);
 void input_close(input_file *input);
 
+/* The two halves of input_open(). Between them, the file's first bytes are in `pending`, as they were read. */
+treadle_status input_open_any(treadle_context *context, const char *path, input_file *input);
+treadle_status input_expect_text(input_file *input);
+
+/* Reads all the rest into `pending`, for a file that is not text. */
+treadle_status input_read_all(input_file *input);
+
 /* The bytes not yet taken, or -1 if that is unknown. */
 int64_t input_remaining(const input_file *input);
 

@@ -1,7 +1,11 @@
 /* NumPy's .npy: a magic word, a version, the length of a header, the header, and the items. The header is Python:
  *   {'descr': '<f8', 'fortran_order': False, 'shape': (200, 120), } */
+#include "io/npy.h"
+
+#include "base/memory.h"
 #include "io/binary_file.h"
 #include "io/field_formats.h"
+#include "io/number_type.h"
 #include "io/tokens.h"
 
 #include <math.h>
@@ -46,15 +50,31 @@ static spelt_shape spell_shape(array_shape shape) {
   return spelt;
 }
 
-treadle_status npy_write(output_file *output, const field *temperatures, const field_caption *caption) {
-  (void)caption;
+static treadle_status write_layout(output_file *output, const array_layout *layout) {
   char head[WRITTEN_HEADER_BYTES + sizeof(spelt_shape)];
-  int length = snprintf(head, sizeof head, MAGIC "\1%c%c%c{'descr': '<f8', 'fortran_order': False, 'shape': %s, }", 0,
-                        WRITTEN_HEADER_BYTES - 10, 0, spell_shape(shape_of(&temperatures->grid)).text);
+  int length = snprintf(head, sizeof head, MAGIC "\1%c%c%c{'descr': '%c%c%d', 'fortran_order': %s, 'shape': %s, }", 0,
+                        WRITTEN_HEADER_BYTES - 10, 0, layout->big_endian ? '>' : '<', layout->kind, layout->item_bytes,
+                        layout->fortran_order ? "True" : "False", spell_shape(layout->shape).text);
   while (length < WRITTEN_HEADER_BYTES) head[length++] = ' ';
   head[WRITTEN_HEADER_BYTES - 1] = '\n';
-  TRY(output_write(output, head, WRITTEN_HEADER_BYTES));
+  return output_write(output, head, WRITTEN_HEADER_BYTES);
+}
+
+treadle_status npy_write(output_file *output, const field *temperatures, const field_caption *caption) {
+  (void)caption;
+  TRY(write_layout(output, &(array_layout){'f', sizeof(double), .shape = shape_of(&temperatures->grid)}));
   return field_write_doubles(output, temperatures, false);
+}
+
+treadle_status npy_write_vector(output_file *output, const host_vector *vector) {
+  const bool has_columns = vector->columns > 1;
+  const array_layout layout = {.kind = 'f',
+                               .item_bytes = (int)stored_bytes(vector->type),
+                               .big_endian = HOST_IS_BIG_ENDIAN,
+                               .fortran_order = has_columns,
+                               .shape = {1 + has_columns, {vector->length, vector->columns}}};
+  TRY(write_layout(output, &layout));
+  return output_write(output, vector->numbers, vector->length * vector->columns * layout.item_bytes);
 }
 
 /* The header */
@@ -150,36 +170,71 @@ static double item_value(const array_layout *layout, const unsigned char *item) 
   return layout->item_bytes == 4 ? narrow.number : wide.number;
 }
 
-/* In Fortran's order, z varies fastest. */
+/* Where z varies fastest in the file. */
 static int64_t cell_for_item(const mesh *grid, int64_t item) {
   int64_t z = item % grid->cells[2], column = item / grid->cells[2];
   return column / grid->cells[1] + grid->cells[0] * (column % grid->cells[1] + grid->cells[1] * z);
 }
 
-static treadle_status read_array(const binary_file *file, const mesh *grid, double *cells) {
-  array_layout layout = {0};
-  TRY(read_layout(file, &layout));
-  TRY(check_shape(file, layout.shape, grid));
-  int64_t items = mesh_cells(grid), run_items = RUN_BYTES / layout.item_bytes;
-  if (layout.kind == 'f' && layout.item_bytes == 8 && layout.big_endian == HOST_IS_BIG_ENDIAN && !layout.fortran_order)
+static treadle_status read_items(const binary_file *file, const array_layout *layout, const mesh *grid,
+                                 bool x_varies_fastest, double *cells) {
+  int64_t items = mesh_cells(grid), run_items = RUN_BYTES / layout->item_bytes;
+  if (layout->kind == 'f' && layout->item_bytes == 8 && layout->big_endian == HOST_IS_BIG_ENDIAN && x_varies_fastest)
     return binary_read(file, cells, (size_t)items * sizeof *cells);
 
   unsigned char run[RUN_BYTES];
   for (int64_t first = 0; first < items; first += run_items) {
     int64_t count = least(run_items, items - first);
-    TRY(binary_read(file, run, (size_t)(count * layout.item_bytes)));
+    TRY(binary_read(file, run, (size_t)(count * layout->item_bytes)));
     for (int64_t i = 0; i < count; i++) {
-      int64_t cell = layout.fortran_order ? cell_for_item(grid, first + i) : first + i;
-      cells[cell] = item_value(&layout, run + i * layout.item_bytes);
+      int64_t cell = x_varies_fastest ? first + i : cell_for_item(grid, first + i);
+      cells[cell] = item_value(layout, run + i * layout->item_bytes);
     }
   }
   return TREADLE_OK;
 }
 
+static treadle_status read_field(const binary_file *file, const mesh *grid, double *cells) {
+  array_layout layout = {0};
+  TRY(read_layout(file, &layout));
+  TRY(check_shape(file, layout.shape, grid));
+  return read_items(file, &layout, grid, !layout.fortran_order, cells);
+}
+
 treadle_status field_read_npy(treadle_context *context, const char *path, const mesh *grid, double *cells) {
   binary_file file;
   TRY(binary_open(context, path, &file));
-  treadle_status status = read_array(&file, grid, cells);
+  treadle_status status = read_field(&file, grid, cells);
+  fclose(file.stream);
+  return status;
+}
+
+static treadle_status read_vector(const binary_file *file, int64_t file_bytes, host_vector *vector) {
+  array_layout layout = {0};
+  TRY(read_layout(file, &layout));
+  const array_shape shape = layout.shape;
+  const int64_t length = shape.extents[0], columns = shape.rank == 2 ? shape.extents[1] : 1;
+  if (shape.rank < 1 || shape.rank > 2 || columns < 1 || columns > INT_MAX)
+    return REFUSE_FILE(file, "the array has the shape %s, but a vector needs (length,) or (length, columns)",
+                       spell_shape(shape).text);
+  if (length > (file_bytes - ftell(file->stream)) / layout.item_bytes / columns)
+    return REFUSE_FILE(file, "the file is cut short: the header promises the shape %s", spell_shape(shape).text);
+  *vector = (host_vector){TREADLE_DOUBLE, length, (int)columns, allocate(length * columns, sizeof(double))};
+  if (!vector->numbers) return OUT_OF_MEMORY(file->context);
+  const mesh grid = {.cells = {length, columns, 1}};
+  return read_items(file, &layout, &grid, layout.fortran_order || columns == 1, vector->numbers);
+}
+
+bool npy_is_next(const input_file *input) {
+  return (size_t)input->pending.length >= strlen(MAGIC) && memcmp(input->pending.bytes, MAGIC, strlen(MAGIC)) == 0;
+}
+
+/* The whole file is read first, so that even a pipe's header cannot ask for more memory than its items fill. */
+treadle_status npy_read_vector(input_file *input, host_vector *vector) {
+  TRY(input_read_all(input));
+  binary_file file = {input->context, input->name, fmemopen(input->pending.bytes, (size_t)input->pending.length, "r")};
+  if (!file.stream) return OUT_OF_MEMORY(input->context);
+  treadle_status status = read_vector(&file, input->pending.length, vector);
   fclose(file.stream);
   return status;
 }

@@ -2,8 +2,6 @@
 
 #include "base/charconv.h"
 
-#include <math.h>
-
 static double power_of_two(int exponent) {
   uint64_t bits = (uint64_t)(exponent + EXPONENT_BIAS) << FRACTION_BITS;
   double power = 0;
@@ -70,4 +68,27 @@ const char *parse_number(const char *text, double *value) {
   }
   end = parse_any_number(text, value);
   return end && isfinite(*value) ? end : NULL;
+}
+
+bool parse_scientific_before(const char *text, const char *end, double *value) {
+  const char *first = text + (*text == '-'), *fraction = first + 2;
+  if (end - fraction < (int)strlen("0e+0") || !is_digit(first[0]) || first[1] != '.') return false;
+  const char *exponent = end - (is_digit(end[-2]) ? 4 : 3);
+  plain_decimal number = {.places = exponent - fraction};
+  if (!scan_digits(exponent, (uint64_t)number.places, &number.digits)) return false;
+  number.digits += (uint64_t)(first[0] - '0') * POWERS_OF_TEN[number.places];
+  if (apply_exponent(exponent, &number.places) != end) return false;
+  if (!round_decimal(number, value)) return parse_decimal_before(text, end, value);
+  *value *= sign_at(text);
+  return true;
+}
+
+bool parse_unusual_number(const char *text, const char *end, double *value) {
+  enum { MOST_BYTES = 64 }; /* Fortran's widest type has 36 digits */
+  const char *first = text + (*text == '-' || *text == '+');
+  if (!is_digit(*first) && *first != '.') return parse_any_number(text, value) == end;
+  if (end - text > MOST_BYTES) return false;
+  char copy[MOST_BYTES + TEXT_MARGIN] = "";
+  for (int i = 0; i < end - text; i++) copy[i] = (char)(text[i] == 'D' || text[i] == 'd' ? 'e' : text[i]);
+  return parse_number(copy, value) == copy + (end - text);
 }

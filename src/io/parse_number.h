@@ -4,11 +4,22 @@
 
 #include "io/decimal_scan.h"
 
+#include <math.h>
+
 /* Returns the end of the finite number at `text`, or NULL if there is none. It takes every form that strtod() does. */
 const char *parse_number(const char *text, double *value);
 
+/* Whether the text up to `end` is a number that only matrices and vectors may hold: NaN, an infinity that is spelt out,
+ * or one with Fortran's D before its exponent. */
+bool parse_unusual_number(const char *text, const char *end, double *value);
+
+static inline bool is_whole_number(double number) { return isfinite(number) && number == rint(number); }
+
 /* Rounds a decimal of any number of digits and 0 to MOST_FIVES places. */
 double round_long_decimal(plain_decimal number);
+
+/* Takes the form that "%e" prints, with up to seventeen digits. False for all else, and for a number out of range. */
+bool parse_scientific_before(const char *text, const char *end, double *value);
 
 static inline double sign_at(const char *text) {
   static const double SIGNS[] = {1, -1}; /* a table, since a branch on the sign of a weight is a coin toss */
@@ -29,7 +40,7 @@ static inline __attribute__((always_inline)) bool parse_number_before(const char
     *value = sign_at(text) * round_long_decimal(number);
     return true;
   }
-  return parse_number(text, value) == end;
+  return parse_scientific_before(text, end, value) || parse_number(text, value) == end;
 }
 
 #endif

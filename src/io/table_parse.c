@@ -36,11 +36,20 @@ table_layout table_layout_of(const char *line, int64_t line_number) {
   return layout;
 }
 
+bool is_like_decimal_comma(const table_layout *layout, const char *line) {
+  token word = token_at(line);
+  const char *comma = token_find(word, ',');
+  return layout->separator == ',' && layout->columns == 2 && comma && is_digit(comma[-1]) && is_digit(comma[1]) &&
+         !token_find(word, '.');
+}
+
 /* False when memory runs out. After one bad cell a column is of no use, and words are slow to rule out as numbers. */
-static bool parse_cell(table_piece *rows, int64_t line, int column, token cell, double *number) {
+static bool parse_cell(const table_layout *layout, table_piece *rows, int64_t line, int column, token cell,
+                       double *number) {
   *number = NAN;
   if (rows->is_spoilt.bytes[column]) return true;
   if (!token_is_empty(cell) && parse_number_before(cell.begin, cell.end, number)) return true;
+  if (layout->takes_unusual_numbers && parse_unusual_number(cell.begin, cell.end, number)) return true;
   rows->is_spoilt.bytes[column] = true;
   const char *fault = token_is_empty(cell) ? "is empty" : number_fault(cell);
   bad_cell bad = {line, column, fault ? fault : "is not a number", quote(cell)};
@@ -61,7 +70,7 @@ static bool parse_row(const table_layout *layout, const char *line, table_piece 
   for (token cell; cell_take(&cursor, &cell); taken++) {
     bool is_extra = taken >= layout->columns;
     if (!is_extra || !token_is_empty(cell)) cells = taken + 1;
-    if (!is_extra && !parse_cell(rows, outcome->lines, (int)taken, cell, &row[taken]))
+    if (!is_extra && !parse_cell(layout, rows, outcome->lines, (int)taken, cell, &row[taken]))
       return run_out_of_memory(outcome);
   }
   if (cursor.fault) return refuse_line(outcome, "column %" PRId64 ": %s", taken + 1, cursor.fault);

@@ -11,9 +11,13 @@ typedef struct {
   int64_t columns; /* up to its last cell that is not empty */
   bool has_header;
   int64_t first_line;
+  bool takes_unusual_numbers; /* the reader's choice */
 } table_layout;
 
 table_layout table_layout_of(const char *line, int64_t line_number);
+
+/* Whether the line's two cells could also be one number with a decimal comma. */
+bool is_like_decimal_comma(const table_layout *layout, const char *line);
 
 /* A cell that is not a finite number. */
 typedef struct {

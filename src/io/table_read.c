@@ -1,6 +1,7 @@
 /* A text file to a table. The first line with cells sets the layout; all threads then parse pieces of the rest, which
  * the calling one moves into the columns in order. */
-#include "data/table.h"
+#include "io/table_read.h"
+
 #include "io/cells.h"
 #include "io/file_error.h"
 #include "io/table_parse.h"
@@ -14,7 +15,8 @@ enum {
 };
 
 typedef struct {
-  input_file input;
+  input_file *input;
+  bool takes_unusual_numbers;
   table_layout layout;
   treadle_table *table;
   table_piece *slots;
@@ -24,9 +26,10 @@ static treadle_status spoil_column(table_reader *reader, const bad_cell *bad) {
   table_column *column = &reader->table->columns[bad->column];
   if (column->fault) return TREADLE_OK;
   char *message = NULL;
-  if (asprintf(&message, "%s: line %" PRId64 ": column %d: %s %s", reader->input.name, reader->input.lines + bad->line,
-               bad->column + 1, strcmp(bad->text.text, "''") == 0 ? "the cell" : bad->text.text, bad->fault) < 0)
-    return OUT_OF_MEMORY(reader->input.context);
+  if (asprintf(&message, "%s: line %" PRId64 ": column %d: %s %s", reader->input->name,
+               reader->input->lines + bad->line, bad->column + 1,
+               strcmp(bad->text.text, "''") == 0 ? "the cell" : bad->text.text, bad->fault) < 0)
+    return OUT_OF_MEMORY(reader->input->context);
   column->fault = message;
   return TREADLE_OK;
 }
@@ -35,9 +38,9 @@ static treadle_status append_rows(table_reader *reader, const table_piece *piece
   treadle_table *table = reader->table;
   const double *numbers = (const double *)piece->numbers.bytes;
   const int64_t *lines = (const int64_t *)piece->lines.bytes, rows = piece->lines.length / (int64_t)sizeof *lines;
-  if (!table_reserve(table, rows)) return OUT_OF_MEMORY(reader->input.context);
+  if (!table_reserve(table, rows)) return OUT_OF_MEMORY(reader->input->context);
   for (int64_t row = 0; row < rows; row++, table->rows++) {
-    table->lines[table->rows] = reader->input.lines + lines[row];
+    table->lines[table->rows] = reader->input->lines + lines[row];
     for (int i = 0; i < table->column_count; i++) table->columns[i].numbers[table->rows] = *numbers++;
   }
   const bad_cell *bad = (const bad_cell *)piece->bad_cells.bytes;
@@ -58,13 +61,13 @@ static treadle_status read_header(table_reader *reader, const char *line) {
   token cell;
   for (int i = 0; i < reader->table->column_count && cell_take(&cursor, &cell); i++) {
     reader->table->columns[i].name = copy_name(cell);
-    if (!reader->table->columns[i].name) return OUT_OF_MEMORY(reader->input.context);
+    if (!reader->table->columns[i].name) return OUT_OF_MEMORY(reader->input->context);
   }
   return TREADLE_OK;
 }
 
 static treadle_status read_first_row(table_reader *reader, const text_piece *line) {
-  treadle_context *context = reader->input.context;
+  treadle_context *context = reader->input->context;
   table_piece row = {0};
   piece_outcome outcome = {0};
   table_parse(&reader->layout, line, &row, &outcome);
@@ -72,7 +75,7 @@ static treadle_status read_first_row(table_reader *reader, const text_piece *lin
   table_piece_release(&row);
   TRY(status);
   if (!outcome.cause[0]) return TREADLE_OK;
-  return FAIL_AT_LINE(context, reader->input.name, reader->layout.first_line, "%s", outcome.cause);
+  return FAIL_AT_LINE(context, reader->input->name, reader->layout.first_line, "%s", outcome.cause);
 }
 
 static treadle_status fail_without_rows(const input_file *input) {
@@ -80,7 +83,7 @@ static treadle_status fail_without_rows(const input_file *input) {
 }
 
 static treadle_status read_first_line(table_reader *reader, buffer *storage) {
-  input_file *input = &reader->input;
+  input_file *input = reader->input;
   text_piece line;
   for (;; input->lines++) {
     int error = input_take(input, 1, storage, &line);
@@ -89,10 +92,12 @@ static treadle_status read_first_line(table_reader *reader, buffer *storage) {
     if (line_has_cells(line.begin)) break;
   }
   reader->layout = table_layout_of(line.begin, input->lines + 1);
+  reader->layout.takes_unusual_numbers = reader->takes_unusual_numbers;
   if (reader->layout.columns > MOST_COLUMNS)
     return FAIL_AT_LINE(input->context, input->name, input->lines + 1, "it has over %d cells", MOST_COLUMNS);
   reader->table = table_create((int)reader->layout.columns);
   if (!reader->table) return OUT_OF_MEMORY(input->context);
+  reader->table->starts_like_decimal_comma = is_like_decimal_comma(&reader->layout, line.begin);
   TRY(reader->layout.has_header ? read_header(reader, line.begin) : read_first_row(reader, &line));
   input->lines++;
   return TREADLE_OK;
@@ -109,26 +114,33 @@ static treadle_status commit_piece(void *job, int slot) {
 }
 
 static treadle_status read_other_lines(table_reader *reader) {
-  int threads = scan_threads(&reader->input, PIECE_BYTES), slots = pipeline_slots(threads);
+  int threads = scan_threads(reader->input, PIECE_BYTES), slots = pipeline_slots(threads);
   reader->slots = pipeline_allocate(slots, sizeof *reader->slots);
-  if (!reader->slots) return OUT_OF_MEMORY(reader->input.context);
+  if (!reader->slots) return OUT_OF_MEMORY(reader->input->context);
   const text_consumer consumer = {reader, "read", PIECE_BYTES, threads, parse_piece, commit_piece};
-  treadle_status status = scan_text(&reader->input, &consumer);
+  treadle_status status = scan_text(reader->input, &consumer);
   for (int slot = 0; slot < slots; slot++) table_piece_release(&reader->slots[slot]);
   free(reader->slots);
   TRY(status);
-  return reader->table->rows > 0 ? TREADLE_OK : fail_without_rows(&reader->input);
+  return reader->table->rows > 0 ? TREADLE_OK : fail_without_rows(reader->input);
+}
+
+treadle_status table_read(input_file *input, bool takes_unusual_numbers, treadle_table **table) {
+  table_reader reader = {.input = input, .takes_unusual_numbers = takes_unusual_numbers};
+  buffer storage = {0};
+  treadle_status status = read_first_line(&reader, &storage);
+  if (status == TREADLE_OK) status = read_other_lines(&reader);
+  buffer_release(&storage);
+  if (status != TREADLE_OK) treadle_table_destroy(reader.table);
+  *table = status == TREADLE_OK ? reader.table : NULL;
+  return status;
 }
 
 treadle_status treadle_table_read(treadle_context *context, const char *path, treadle_table **table) {
-  table_reader reader = {0};
-  buffer storage = {0};
-  treadle_status status = input_open(context, path, &reader.input);
-  if (status == TREADLE_OK) status = read_first_line(&reader, &storage);
-  if (status == TREADLE_OK) status = read_other_lines(&reader);
-  buffer_release(&storage);
-  input_close(&reader.input);
-  if (status != TREADLE_OK) treadle_table_destroy(reader.table);
-  *table = status == TREADLE_OK ? reader.table : NULL;
+  input_file input;
+  *table = NULL;
+  treadle_status status = input_open(context, path, &input);
+  if (status == TREADLE_OK) status = table_read(&input, false, table);
+  input_close(&input);
   return status;
 }

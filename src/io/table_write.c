@@ -21,7 +21,8 @@ typedef struct {
 } formatted_run;
 
 typedef struct {
-  const treadle_column *columns;
+  const treadle_column *columns; /* NULL for no header */
+  const char *separator;
   int count;
   cell_rule *rule; /* NULL if the columns hold their cells */
   const void *source;
@@ -60,13 +61,16 @@ static bool append_cell(buffer *text, const table_writer *writer, int64_t row, i
   return append_number(text, number);
 }
 
-static bool end_cell(buffer *text, bool is_last) { return buffer_append(text, is_last ? "\n" : ",", 1); }
+static bool end_cell(buffer *text, const table_writer *writer, int place) {
+  if (place + 1 == writer->count) return buffer_append(text, "\n", 1);
+  return buffer_append(text, writer->separator, (int64_t)strlen(writer->separator));
+}
 
 static treadle_status write_header(table_writer *writer) {
   buffer text = {0};
   bool fits = true;
   for (int i = 0; fits && i < writer->count; i++)
-    fits = append_word(&text, writer->columns[i].name) && end_cell(&text, i + 1 == writer->count);
+    fits = append_word(&text, writer->columns[i].name) && end_cell(&text, writer, i);
   treadle_status status =
       fits ? output_write(&writer->output, text.bytes, text.length) : OUT_OF_MEMORY(writer->output.context);
   buffer_release(&text);
@@ -86,7 +90,7 @@ static void format_run(void *job, const pipeline_task *task) {
   run->fits = true;
   for (int64_t row = first; row < end; row++)
     for (int i = 0; run->fits && i < writer->count; i++)
-      run->fits = append_cell(&run->text, writer, row, i) && end_cell(&run->text, i + 1 == writer->count);
+      run->fits = append_cell(&run->text, writer, row, i) && end_cell(&run->text, writer, i);
 }
 
 static treadle_status write_run(void *job, int64_t number, int slot) {
@@ -109,13 +113,22 @@ static treadle_status write_rows(treadle_context *context, table_writer *writer)
   return status;
 }
 
+static treadle_status write_table(treadle_context *context, table_writer *writer, const char *path) {
+  writer->run_rows = divide_up(RUN_CELLS, writer->count);
+  TRY(output_open(context, path, &writer->output));
+  treadle_status status = writer->columns ? write_header(writer) : TREADLE_OK;
+  if (status == TREADLE_OK) status = write_rows(context, writer);
+  return output_finish(&writer->output, status);
+}
+
+treadle_status table_write_bare(treadle_context *context, const char *separator, int count, int64_t rows,
+                                cell_rule *rule, const void *source, const char *path) {
+  return write_table(context, &(table_writer){NULL, separator, count, rule, source, .rows = rows}, path);
+}
+
 treadle_status table_write_by_rule(treadle_context *context, const treadle_column *columns, int count, int64_t rows,
                                    cell_rule *rule, const void *source, const char *path) {
-  table_writer writer = {columns, count, rule, source, rows, .run_rows = divide_up(RUN_CELLS, count)};
-  TRY(output_open(context, path, &writer.output));
-  treadle_status status = write_header(&writer);
-  if (status == TREADLE_OK) status = write_rows(context, &writer);
-  return output_finish(&writer.output, status);
+  return write_table(context, &(table_writer){columns, ",", count, rule, source, .rows = rows}, path);
 }
 
 treadle_status treadle_table_write(treadle_context *context, const treadle_column *columns, int count, int64_t rows,

@@ -11,4 +11,8 @@ typedef double cell_rule(const void *source, int64_t row, int column);
 treadle_status table_write_by_rule(treadle_context *context, const treadle_column *columns, int count, int64_t rows,
                                    cell_rule *rule, const void *source, const char *path);
 
+/* Likewise, but without a header and with any separator. */
+treadle_status table_write_bare(treadle_context *context, const char *separator, int count, int64_t rows,
+                                cell_rule *rule, const void *source, const char *path);
+
 #endif

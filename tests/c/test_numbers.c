@@ -39,6 +39,7 @@ static void parses_edge_cases(void) {
       "1e-999 2.4703282292062327e-324 2.4703282292062328e-324 1.7976931348623157e308 9007199254740993 "
       "9999999999999999 18446744073709551615 18446744073709551616 9007199254740992.5 4503599627370497.5 "
       "0.000000000000000000000000001 0.0000000000000000000000000001 -0.00000000000000000 .1234567890123456 "
+      "1.5E3 1.5E-3 -1.5e+3 1.e+03 1.5e123 1.25e12 1.5e+-3 1.5e3- 1.5e- 1.5d+03 1.5+003 1.x5e+03 -0.0e-99 "
       "1.00000000000000011102230246251565404236316680908203125 00000000000000000000000000000001.5";
   for (char *rest = NULL, *word = strtok_r(words, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
     check_parse(word);
@@ -50,6 +51,8 @@ static void parses_printed_doubles(void) {
     char word[LONGEST];
     double value = trial % 8 ? random_double(&state, -50, 70) : random_double(&state, -1074, 1023);
     snprintf(word, sizeof word, trial % 3 ? "%.*g" : "%.*f", random_below(&state, 24), value);
+    check_parse(word);
+    snprintf(word, sizeof word, trial % 2 ? "%.*e" : "%.*E", random_below(&state, 19), value);
     check_parse(word);
   }
 }

@@ -1,0 +1,17 @@
+/* Vectors as NumPy's .npy. field_file.h has the same for fields. */
+#ifndef TREADLE_IO_NPY_H
+#define TREADLE_IO_NPY_H
+
+#include "io/input_file.h"
+#include "io/output_file.h"
+#include "io/vector_file.h"
+
+/* Both take a file of which nothing has been taken. */
+bool npy_is_next(const input_file *input);
+
+/* Reads an array of any real type and of the shape (length,) or (length, columns), as doubles. */
+treadle_status npy_read_vector(input_file *input, host_vector *vector);
+
+treadle_status npy_write_vector(output_file *output, const host_vector *vector);
+
+#endif
