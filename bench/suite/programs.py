@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from suite import stopwatch
-from suite.cases import FailureError, OvertimeError
+from suite.cases import FailureError, OvertimeError, UnavailableError
 from suite.settings import Settings
 
 Command = Sequence[str | float | Path]
@@ -50,6 +50,13 @@ class Timing:
     @property
     def is_enough(self) -> bool:
         return any(len(self.runs) >= runs and sum(self.seconds) >= seconds for runs, seconds in ENOUGH)
+
+
+def built(settings: Settings, name: str) -> Path:
+    program = settings.build / name
+    if not program.exists():
+        raise UnavailableError(f"{program} is not built")
+    return program
 
 
 def run_once(

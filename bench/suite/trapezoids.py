@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from suite import judge
-from suite.cases import Measurement, UnavailableError, shared
-from suite.programs import run_once
+from suite.cases import Measurement, shared
+from suite.programs import built, run_once
 from suite.settings import Settings
 
 TOLERANCE = 1e-14
@@ -59,9 +59,7 @@ def intervals(settings: Settings, device: str) -> int:
 
 @shared
 def _lines(settings: Settings, device: str) -> list[dict[str, Any]]:
-    program = settings.build / f"treadle-bench-trapezoid-{device}"
-    if not program.exists():
-        raise UnavailableError(f"{program} is not built")
+    program = built(settings, f"treadle-bench-trapezoid-{device}")
     return list(map(json.loads, run_once(settings, [program, intervals(settings, device)]).output.splitlines()))
 
 

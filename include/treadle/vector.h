@@ -16,7 +16,7 @@ typedef enum treadle_number_type { TREADLE_FLOAT = 0, TREADLE_DOUBLE = 1 } tread
 /* Where the caller's arrays are. */
 typedef enum treadle_memory { TREADLE_HOST = 0, TREADLE_CARD = 1 } treadle_memory;
 
-/* Starts as zeros. */
+/* Starts as zeros. Under "auto" it joins the vectors and matrices that are alive: see docs/linear-algebra.md. */
 TREADLE_API treadle_status treadle_vector_create(treadle_context *context, treadle_number_type type, int64_t length,
                                                  int columns, treadle_vector **vector);
 

@@ -114,8 +114,8 @@ static void check_shape(treadle_number_type type, shape at) {
       third[i] = first[i] + second[i], second[i] -= 2.5 * third[i], first[i] *= 0.75;
   check_holds(whole, all);
 
-  treadle_vector *made[] = {x, y, z, owned, whole};
-  for (size_t i = 0; i < sizeof made / sizeof *made; i++) treadle_vector_destroy(made[i]);
+  treadle_vector_destroy(x), treadle_vector_destroy(y), treadle_vector_destroy(z);
+  treadle_vector_destroy(owned), treadle_vector_destroy(whole);
   free(all);
 }
 
@@ -212,8 +212,8 @@ static void nan_and_infinity_spread_as_in_a_plain_loop(void) {
   }
 }
 
-void check_vector_arithmetic(const char *device) {
-  context = context_on(device);
+void check_vector_arithmetic(const char *chosen) {
+  context = context_on(chosen);
   RUN(every_shape_gives_what_plain_loops_give);
   RUN(copies_pack_the_columns);
   RUN(long_sums_keep_their_digits);

@@ -4,18 +4,18 @@
 
 #include "treadle/vector.h"
 
-/* `device` is "cpu" or "gpu". */
-void check_vector_arithmetic(const char *device);
-void check_vector_rules(const char *device);
+/* `chosen` is "cpu" or "gpu". */
+void check_vector_arithmetic(const char *chosen);
+void check_vector_rules(const char *chosen);
 
 treadle_context *context_on(const char *device);
-treadle_vector *vector_of(treadle_context *context, treadle_number_type type, int64_t length, int columns,
+treadle_vector *vector_of(treadle_context *owner, treadle_number_type type, int64_t length, int columns,
                           const void *numbers); /* zeros if `numbers` is NULL */
 
 /* Wraps a part of `whole`, from its number `first` on. */
-treadle_vector *view_of(treadle_context *context, const treadle_vector *whole, int64_t first, int64_t length,
-                        int columns, int64_t stride);
+treadle_vector *view_of(treadle_context *owner, const treadle_vector *whole, int64_t first, int64_t length, int columns,
+                        int64_t stride);
 
-double sum_of(treadle_context *context, const treadle_vector *column);
+double sum_of(treadle_context *owner, const treadle_vector *column);
 
 #endif

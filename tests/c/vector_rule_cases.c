@@ -94,7 +94,8 @@ static void a_child_of_a_fork_gets_an_answer(void) {
 }
 
 void check_vector_rules(const char *chosen) {
-  context = context_on(device = chosen);
+  device = chosen;
+  context = context_on(device);
   RUN(impossible_shapes_are_refused);
   RUN(operands_must_match);
   RUN(columns_may_take_turns_but_not_overlap);

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from suite import judge, treadle
-from suite.cases import Case, Measurement, UnavailableError, shared, times_faster
-from suite.programs import run_once
+from suite.cases import Case, Measurement, shared, times_faster
+from suite.programs import built, run_once
 from suite.settings import Settings
 
 # In degrees, on a field from 0 to 100 after thousands of steps that each round differently.
@@ -59,9 +59,7 @@ def _cells(settings: Settings, body: Body) -> list[int]:
 @shared
 def _figures(settings: Settings, body: Body, precision: str) -> dict[str, float]:
     treadle.require_gpu(settings)
-    program = settings.build / "treadle-bench-stepping-gpu"
-    if not program.exists():
-        raise UnavailableError(f"{program} is not built")
+    program = built(settings, "treadle-bench-stepping-gpu")
     return run_once(settings, [program, precision, body.materials, body.steps, *_cells(settings, body)]).report
 
 

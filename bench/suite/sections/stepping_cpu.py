@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from suite import judge
-from suite.cases import Case, Measurement, UnavailableError, times_faster
-from suite.programs import run_once
+from suite.cases import Case, Measurement, times_faster
+from suite.programs import built, run_once
 from suite.settings import Settings
 
 SPEED_UP = 5
@@ -31,9 +31,7 @@ def cases(settings: Settings) -> Iterator[Case]:
 
 
 def measure(settings: Settings, name: str, precision: str, materials: str) -> Measurement:
-    program = settings.build / "treadle-bench-stepping-cpu"
-    if not program.exists():
-        raise UnavailableError(f"{program} is not built")
+    program = built(settings, "treadle-bench-stepping-cpu")
     full_sides, steps = BODIES[name]
     sides = [max(2, round(side * settings.scale ** (1 / len(full_sides)))) for side in full_sides]
     found = run_once(settings, [program, precision, materials, steps, *sides], cores=1).report

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from suite import treadle
-from suite.cases import Case, Measurement, UnavailableError, shared, times_faster
-from suite.programs import run_once
+from suite.cases import Case, Measurement, shared, times_faster
+from suite.programs import built, run_once
 from suite.settings import Settings
 
 LENGTH = 1 << 28
@@ -28,9 +28,7 @@ def cases(settings: Settings) -> Iterator[Case]:
 @shared
 def _seconds_a_byte(settings: Settings, precision: str) -> dict[str, float]:
     treadle.require_gpu(settings)
-    program = settings.build / "treadle-bench-vectors"
-    if not program.exists():
-        raise UnavailableError(f"{program} is not built")
+    program = built(settings, "treadle-bench-vectors")
     return run_once(settings, [program, precision, max(1, round(LENGTH * settings.scale))]).report
 
 

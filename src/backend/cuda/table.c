@@ -8,7 +8,10 @@ static treadle_status allocate_vectors(backend *self, size_t bytes, void **memor
   return gpu_check(gpu, cudaMemsetAsync(*memory, 0, bytes, gpu->stream));
 }
 
-static void release_vectors(backend *self, void *memory) { pool_release(&((gpu_link *)self)->vectors, memory); }
+static void release_vectors(backend *self, void *memory) {
+  gpu_link *gpu = (gpu_link *)self;
+  if (gpu_is_running(gpu)) pool_release(&gpu->vectors, memory); /* the child of a fork must not call CUDA */
+}
 
 static treadle_status upload(backend *self, void *to, const void *from, size_t bytes) {
   return gpu_upload((gpu_link *)self, to, from, (int64_t)bytes);
