@@ -11,8 +11,9 @@
 TREADLE_API treadle_status treadle_matrix_read(treadle_context *context, const char *path, treadle_number_type type,
                                                treadle_matrix **matrix);
 
-/* Only reads it, into host arrays. A coordinate file gives TREADLE_COO with 32-bit indices, and no values if all are 1
- * by its banner; an array file gives TREADLE_DENSE_COLUMNS. A symmetric matrix comes with both its triangles. */
+/* Only reads it, into host arrays. A coordinate file gives TREADLE_COO with 32-bit indices, and for a pattern
+ * that is not skew-symmetric no values; an array file gives TREADLE_DENSE_COLUMNS. A symmetric matrix comes with both
+ * its triangles. */
 TREADLE_API treadle_status treadle_matrix_arrays_read(treadle_context *context, const char *path,
                                                       treadle_number_type type, treadle_matrix_arrays *arrays);
 

@@ -14,8 +14,8 @@
 
 static const char BANNER[] = "MatrixMarket";
 
-/* A number of x or y and an offset, which a product needs even for a row or a column that is empty. */
-enum { BYTES_A_ROW_OR_COLUMN = 16 };
+/* Even an empty row or column takes a number of x or y, the host's copy of that, and offsets. */
+enum { BYTES_A_ROW_OR_COLUMN = 32 };
 
 enum { COMPLEX = -1, MOST_SPELLINGS = 6 };
 

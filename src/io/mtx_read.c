@@ -43,8 +43,7 @@ static void parse_piece(void *job, const pipeline_task *task, const text_piece *
   mtx_parse(reader->header, reader->type, piece, &reader->slots[task->slot], outcome);
 }
 
-/* Either triangle may stand for a symmetric matrix. A file with both may list all of it, which mirroring would double.
- */
+/* Either triangle may stand for a symmetric matrix. A file with both may be whole, and mirroring would double it. */
 static treadle_status check_triangle(const mtx_reader *reader) {
   int64_t below = reader->whole.first_line[BELOW_DIAGONAL], above = reader->whole.first_line[ABOVE_DIAGONAL];
   if (!below || !above) return TREADLE_OK;

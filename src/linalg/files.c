@@ -10,7 +10,8 @@
 
 #include <stdlib.h>
 
-static treadle_status start_reading(treadle_context *context, treadle_number_type type) {
+static treadle_status start_reading(treadle_context *context, const char *path, treadle_number_type type) {
+  if (!path) return FAIL(context, TREADLE_ERROR_ARGUMENT, "the path is NULL");
   if (type != TREADLE_FLOAT && type != TREADLE_DOUBLE)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the type must be TREADLE_FLOAT or TREADLE_DOUBLE, not %d", (int)type);
   if (context->device == DEVICE_GPU) gpu_start(context);
@@ -19,9 +20,9 @@ static treadle_status start_reading(treadle_context *context, treadle_number_typ
 
 treadle_status treadle_matrix_arrays_read(treadle_context *context, const char *path, treadle_number_type type,
                                           treadle_matrix_arrays *arrays) {
-  if (arrays->size < sizeof *arrays)
+  if (!arrays || arrays->size == 0)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the arrays must start from TREADLE_MATRIX_ARRAYS_INIT");
-  TRY(start_reading(context, type));
+  TRY(start_reading(context, path, type));
   input_file input;
   mtx_header header;
   treadle_matrix_arrays read = TREADLE_MATRIX_ARRAYS_INIT;
@@ -44,6 +45,7 @@ void treadle_matrix_arrays_release(treadle_matrix_arrays *arrays) {
 treadle_status treadle_matrix_read(treadle_context *context, const char *path, treadle_number_type type,
                                    treadle_matrix **prepared) {
   treadle_matrix_arrays arrays = TREADLE_MATRIX_ARRAYS_INIT;
+  if (!prepared) return FAIL(context, TREADLE_ERROR_ARGUMENT, "the place for the matrix is NULL");
   *prepared = NULL;
   TRY(treadle_matrix_arrays_read(context, path, type, &arrays));
   treadle_status status = treadle_matrix_prepare(context, &arrays, prepared);
@@ -55,8 +57,9 @@ treadle_status treadle_vector_read(treadle_context *context, const char *path, t
                                    treadle_vector **vector) {
   host_vector read;
   treadle_vector *made = NULL;
+  if (!vector) return FAIL(context, TREADLE_ERROR_ARGUMENT, "the place for the vector is NULL");
   *vector = NULL;
-  TRY(start_reading(context, type));
+  TRY(start_reading(context, path, type));
   treadle_status status = vector_file_read(context, path, type, &read);
   if (status == TREADLE_OK) status = treadle_vector_create(context, type, read.length, read.columns, &made);
   if (status == TREADLE_OK) status = treadle_vector_upload(context, made, read.numbers);
@@ -69,6 +72,7 @@ treadle_status treadle_vector_read(treadle_context *context, const char *path, t
 }
 
 treadle_status treadle_vector_write(treadle_context *context, const treadle_vector *vector, const char *path) {
+  if (!vector || !path) return FAIL(context, TREADLE_ERROR_ARGUMENT, "the %s is NULL", path ? "vector" : "path");
   host_vector copy = {treadle_vector_type(vector), treadle_vector_length(vector), treadle_vector_columns(vector), NULL};
   copy.numbers = allocate(copy.length * copy.columns, stored_bytes(copy.type));
   if (!copy.numbers) return OUT_OF_MEMORY(context);

@@ -158,6 +158,16 @@ static void prepares_what_it_reads(void) {
   treadle_matrix_destroy(matrix);
 }
 
+static void refuses_bad_arguments(void) {
+  treadle_vector *vector = NULL;
+  treadle_matrix_arrays unstarted = {0};
+  CHECK_STATUS(context, treadle_matrix_arrays_read(context, "a", TREADLE_FLOAT, &unstarted), TREADLE_ERROR_ARGUMENT);
+  CHECK_STATUS(context, treadle_matrix_read(context, "a", TREADLE_FLOAT, NULL), TREADLE_ERROR_ARGUMENT);
+  CHECK_STATUS(context, treadle_vector_read(context, NULL, TREADLE_FLOAT, &vector), TREADLE_ERROR_ARGUMENT);
+  CHECK_STATUS(context, treadle_vector_read(context, "a", (treadle_number_type)2, &vector), TREADLE_ERROR_ARGUMENT);
+  CHECK_STATUS(context, treadle_vector_write(context, NULL, "y"), TREADLE_ERROR_ARGUMENT);
+}
+
 static void reads_and_writes_every_form_of_vector(void) {
   static const char *const FORMS[][2] = {
       {"1\n-2.5", "1\n-2.5\n"},
@@ -205,6 +215,7 @@ int main(void) {
   RUN(names_the_line_and_cause_of_a_bad_matrix);
   RUN(threads_change_neither_entries_nor_faults);
   RUN(prepares_what_it_reads);
+  RUN(refuses_bad_arguments);
   RUN(reads_and_writes_every_form_of_vector);
   RUN(names_the_line_and_cause_of_a_bad_vector);
   treadle_context_destroy(context);

@@ -14,7 +14,7 @@ import scipy.io
 import scipy.sparse
 
 from suite.cases import Case, FailureError, Measurement, times_faster
-from suite.programs import run_once
+from suite.programs import Command, run_once
 from suite.settings import Settings
 
 SIZE, ENTRIES, RUNS = 500_000, 10_000_000, 5
@@ -34,7 +34,7 @@ def _measure(settings: Settings, field: str) -> Measurement:
     np.save(x_path, x)
 
     cores = len(os.sched_getaffinity(0))  # SciPy has no argument for its threads
-    command = [settings.build / "treadle", "matvec", source, x_path, "-o", y_path, "--device=cpu", "--json"]
+    command: Command = [settings.build / "treadle", "matvec", source, x_path, "-o", y_path, "--device=cpu", "--json"]
     ours, theirs = [], []
     for _ in range(RUNS):
         ours.append(run_once(settings, command, cores).report["seconds"]["read"])
