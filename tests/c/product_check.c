@@ -2,34 +2,23 @@
 
 #include "check.h"
 #include "linalg/vectors.h"
+#include "product_judge.h"
+#include "random_numbers.h"
 
-#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static double uniform(uint64_t *state) {
-  *state = *state * 6364136223846793005U + 1442695040888963407U;
-  return ((double)(*state >> 11) + 0.5) / 0x1p53;
-}
-
-/* Of either sign, over eight orders of magnitude: an error in a small sum cannot hide behind a large one. */
-static double spread(uint64_t *state) { return (uniform(state) - 0.5) * pow(10, 8 * uniform(state) - 4); }
-
-static void *must_allocate(int64_t count, size_t item_bytes) {
-  void *memory = calloc((size_t)count + 1, item_bytes);
-  CHECK(memory);
-  return memory;
-}
+enum { ORDERS = 8 }; /* of magnitude, of values and vectors */
 
 static int compare_columns(const void *a, const void *b) { return *(const int32_t *)a - *(const int32_t *)b; }
 
 /* `column` has room for three times the columns. */
 static int64_t draw_row(const matrix_recipe *r, int64_t row, uint64_t *state, int32_t *column) {
-  int64_t drawn = 0, kept = 0, wanted = (int64_t)(2 * uniform(state) * r->density * (double)r->columns + 0.5);
+  int64_t drawn = 0, kept = 0, wanted = (int64_t)(2 * random_share(state) * r->density * (double)r->columns + 0.5);
   while (drawn < least(wanted, r->columns))
-    column[drawn++] =
-        (int32_t)(r->zipf ? pow((double)r->columns, uniform(state)) - 1 : uniform(state) * (double)r->columns);
+    column[drawn++] = (int32_t)(r->zipf ? pow((double)r->columns, random_share(state)) - 1
+                                        : random_share(state) * (double)r->columns);
   for (int32_t j = 0; j < (row < r->full_rows ? r->columns : r->full_columns); j++) column[drawn++] = j;
   for (int64_t j = row % r->columns; r->diagonal && j < r->columns; j += r->rows) column[drawn++] = (int32_t)j;
   qsort(column, (size_t)drawn, sizeof *column, compare_columns);
@@ -56,10 +45,10 @@ treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *reci
   double *value = must_allocate(start[recipe->rows], sizeof *value),
          *label = must_allocate(recipe->rows, sizeof *label);
   for (int64_t k = 0; k < start[recipe->rows]; k++) {
-    value[k] = recipe->values == VALUES_ONES ? 1 : spread(&state);
+    value[k] = recipe->values == VALUES_ONES ? 1 : random_spread(&state, ORDERS);
     if (recipe->values == VALUES_BEYOND_FLOAT) value[k] *= k % 2 ? 1e50 : 1e-50;
   }
-  for (int64_t i = 0; i < recipe->rows; i++) label[i] = floor(uniform(&state) * (2 + recipe->more_classes));
+  for (int64_t i = 0; i < recipe->rows; i++) label[i] = floor(random_share(&state) * (2 + recipe->more_classes));
   treadle_dataset *data = NULL;
   CHECK_OK(context,
            treadle_dataset_from_csr(context, recipe->rows, recipe->columns, start, column, value, label, &data));
@@ -67,22 +56,9 @@ treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *reci
   return data;
 }
 
-/* A sum, with what bounds its rounding error. */
-typedef struct {
-  long double sum, magnitude;
-  int64_t terms;
-} tracked;
-
-/* The matrix as a list of entries, in the prepared matrix's numbering. */
-typedef struct {
-  int64_t row, column;
-  double value;
-} entry;
-
 typedef struct {
   matrix *x;
-  entry *entries;
-  int64_t count;
+  entry_list list; /* in the prepared matrix's numbering */
 } subject;
 
 static void list_entries(subject *s, const treadle_dataset *data, double bias) {
@@ -90,56 +66,38 @@ static void list_entries(subject *s, const treadle_dataset *data, double bias) {
   CHECK_OK(s->x->owner->context, matrix_source_columns(s->x, &source));
   int64_t *place = must_allocate(data->columns + 1, sizeof *place); /* from 1, so that 0 is a column left out */
   for (int64_t j = 0; j < s->x->columns; j++) place[source[j]] = j + 1;
-  s->entries = must_allocate(data->entries + data->rows, sizeof *s->entries);
+  entry_list *list = &s->list;
+  *list = (entry_list){s->x->rows, s->x->columns, .entries = must_allocate(data->entries + data->rows, sizeof(entry))};
   for (const row_block *block = data->blocks; block < data->blocks + data->block_count; block++)
     for (int64_t i = 0; i < block->rows; i++) {
       int64_t row = block->first_row + i;
       for (int64_t k = block->start[i]; k < block->start[i + 1]; k++)
-        s->entries[s->count++] = (entry){row, place[block->column[k]] - 1, block->value ? block->value[k] : 1};
-      if (bias >= 0) s->entries[s->count++] = (entry){row, place[data->columns] - 1, bias};
+        list->entries[list->count++] = (entry){row, place[block->column[k]] - 1, block->value ? block->value[k] : 1};
+      if (bias >= 0) list->entries[list->count++] = (entry){row, place[data->columns] - 1, bias};
     }
-  for (int64_t k = 0; k < s->count; k++) CHECK(s->entries[k].column >= 0);
+  for (int64_t k = 0; k < list->count; k++) CHECK(list->entries[k].column >= 0);
   free(source), free(place);
 }
 
-static tracked *reference_pass(const subject *s, bool transposed, bool squared, const tracked *in) {
-  tracked *out = must_allocate(transposed ? s->x->columns : s->x->rows, sizeof *out);
-  for (const entry *e = s->entries; e < s->entries + s->count; e++) {
-    const tracked *from = &in[transposed ? e->row : e->column];
-    tracked *to = &out[transposed ? e->column : e->row];
-    long double value = squared ? (long double)e->value * e->value : e->value;
-    to->sum += value * from->sum;
-    to->magnitude += fabsl(value) * from->magnitude;
-    to->terms = greatest(to->terms, from->terms) + 1;
-  }
-  return out;
-}
-
-/* Random numbers, a third of them 0, both in a column of the block and as the reference sees them. */
-static tracked *randomise(backend *owner, vectors block, int column, int64_t length, uint64_t seed) {
-  tracked *numbers = must_allocate(length, sizeof *numbers);
+/* Random numbers, a third of them 0, both in a column of the block and in a new array on the host. */
+static vectors randomise(backend *owner, vectors block, int column, int64_t length, uint64_t seed) {
   vectors host = {must_allocate(length, sizeof(double)), length, block.type};
-  for (int64_t i = 0; i < length; i++) {
-    numbers[i].sum = put(host, i, block.type, uniform(&seed) < 0.33 ? 0 : spread(&seed));
-    numbers[i].magnitude = fabsl(numbers[i].sum);
-  }
+  for (int64_t i = 0; i < length; i++)
+    put(host, i, block.type, random_share(&seed) < 0.33 ? 0 : random_spread(&seed, ORDERS));
   CHECK_OK(owner->context, vectors_upload(owner, block, column, host.data, length));
-  free(host.data);
-  return numbers;
+  return host;
 }
 
 static tracked *prepare_column(const subject *s, const product *job, int column) {
   backend *owner = s->x->owner;
   bool from_rows = job->kind == PRODUCT_TRANSPOSED || job->kind == PRODUCT_DIAGONAL;
-  tracked *in = randomise(owner, job->in, column, from_rows ? s->x->rows : s->x->columns, (uint64_t)column);
-  tracked *out = reference_pass(s, from_rows, job->kind == PRODUCT_DIAGONAL, in);
-  free(in);
-  if (job->kind != PRODUCT_NORMAL) return out;
-  tracked *middle = randomise(owner, job->middle, column, s->x->rows, (uint64_t)column + MOST_WIDTH);
-  for (int64_t i = 0; i < s->x->rows; i++) out[i].sum *= middle[i].sum, out[i].magnitude *= middle[i].magnitude;
-  tracked *normal = reference_pass(s, true, false, out);
-  free(middle), free(out);
-  return normal;
+  vectors in = randomise(owner, job->in, column, from_rows ? s->x->rows : s->x->columns, (uint64_t)column),
+          middle = {0};
+  if (job->kind == PRODUCT_NORMAL)
+    middle = randomise(owner, job->middle, column, s->x->rows, (uint64_t)column + MOST_WIDTH);
+  tracked *out = judge_product(&s->list, job->kind, in, middle);
+  free(in.data), free(middle.data);
+  return out;
 }
 
 static void check_product(const subject *s, product_kind kind, number_type type, column_set columns) {
@@ -162,10 +120,8 @@ static void check_product(const subject *s, product_kind kind, number_type type,
   CHECK_OK(owner->context, matrix_multiply(s->x, &job));
   for (int k = 0; k < columns.count; k++) {
     CHECK_OK(owner->context, vectors_download(owner, got.data, job.out, columns.member[k], outputs));
-    for (int64_t i = 0; i < outputs; i++) {
-      double roundings = 6 + sqrt((double)expected[k][i].terms), unit = type == FLOAT64 ? DBL_EPSILON : FLT_EPSILON;
-      CHECK_CLOSE(get(got, i, type), (double)expected[k][i].sum, roundings * unit * (double)expected[k][i].magnitude);
-    }
+    for (int64_t i = 0; i < outputs; i++)
+      CHECK_CLOSE(get(got, i, type), (double)expected[k][i].sum, judge_tolerance(&s->list, expected[k][i], type));
     free(expected[k]);
   }
   free(got.data);
@@ -185,12 +141,12 @@ bool check_products(backend *owner, const matrix_recipe *recipe) {
   CHECK_OK(owner->context, matrix_prepare(owner, data, recipe->bias, &s.x));
   CHECK_EQUAL(s.x->double_only, recipe->values == VALUES_BEYOND_FLOAT);
   list_entries(&s, data, recipe->bias);
-  bool large = s.count + s.x->rows + s.x->columns > FEW_WIDTHS_FROM, dense = s.x->dense;
+  bool large = s.list.count + s.x->rows + s.x->columns > FEW_WIDTHS_FROM, dense = s.x->dense;
   for (int kind = PRODUCT_PLAIN; kind <= PRODUCT_NORMAL; kind++)
     for (int type = s.x->double_only ? FLOAT64 : FLOAT32; type <= FLOAT64; type++)
       for (size_t set = 0; set < (large ? 2 : sizeof SETS / sizeof *SETS); set++)
         check_product(&s, (product_kind)kind, (number_type)type, SETS[set]);
-  free(s.entries);
+  free(s.list.entries);
   matrix_discard(s.x);
   treadle_dataset_destroy(data);
   return dense;

@@ -1,26 +1,13 @@
 /* The CPU's products, at every vector level that this processor has and on several thread counts. */
-#include "backend/cpu/cpu.h"
 #include "backend/values.h"
-#include "check.h"
+#include "cpu_fixture.h"
 #include "product_check.h"
 
 #include <float.h>
-#include <stdlib.h>
 
-static void check_level(const char *level, int threads) {
-  treadle_context *context = NULL;
-  cpu_backend cpu;
-  CHECK(setenv("TREADLE_VECTOR_LEVEL", level, 1) == 0);
-  CHECK_OK(context, treadle_context_create(&context));
-  CHECK_OK(context, treadle_context_set_threads(context, threads));
-  cpu_open(context, &cpu);
-  check_all_products(&cpu.base);
-  treadle_context_destroy(context);
-}
-
-static void plain_level(void) { check_level("plain", 1); }
-static void avx2_level(void) { check_level("avx2", 3); }
-static void best_level(void) { check_level("avx512", 2); }
+static void plain_level(void) { run_on_cpu_level("plain", 1, check_all_products); }
+static void avx2_level(void) { run_on_cpu_level("avx2", 3, check_all_products); }
+static void best_level(void) { run_on_cpu_level("avx512", 2, check_all_products); }
 
 static void halves_give_back_the_value(void) {
   const double values[] = {0, -0.0, 0.1, -1.0 / 3, 1 - DBL_EPSILON / 2, FLT_MIN, -FLT_MAX, 16777217, 1e-200, -1e300};
