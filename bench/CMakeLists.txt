@@ -7,9 +7,16 @@ set_target_properties(treadle-generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PRO
 # The only program that links cuSPARSE: loading it costs start-up time.
 file(GLOB products_sources CONFIGURE_DEPENDS products*.c)
 if(TREADLE_HAS_CUDA AND products_sources)
-  add_executable(treadle-bench-products ${products_sources})
+  add_executable(treadle-bench-products ${products_sources} timing.c)
   target_link_libraries(treadle-bench-products PRIVATE treadle_internal CUDA::cusparse CUDA::cudart_static)
   set_target_properties(treadle-bench-products PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+# Likewise for cuBLAS.
+if(TREADLE_HAS_CUDA)
+  add_executable(treadle-bench-dense dense.c timing.c)
+  target_link_libraries(treadle-bench-dense PRIVATE treadle_internal CUDA::cublas CUDA::cudart_static)
+  set_target_properties(treadle-bench-dense PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endif()
 
 add_executable(treadle-bench-stepping-cpu stepping/cpu.c)

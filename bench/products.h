@@ -3,15 +3,7 @@
 #define TREADLE_BENCH_PRODUCTS_H
 
 #include "backend/cuda/link.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-#define MUST(call)                                                                                                     \
-  do {                                                                                                                 \
-    int failure = (int)(call);                                                                                         \
-    if (failure) fprintf(stderr, "%s:%d: %s gave %d\n", __FILE__, __LINE__, #call, failure), exit(1);                  \
-  } while (0)
+#include "timing.h"
 
 /* X and X' as CSR on the card, with values in both precisions. */
 typedef struct {
@@ -27,8 +19,5 @@ void vendor_destroy(vendor_matrix pair[2]);
 /* Times out = A in on the default stream, and returns the best median. Several columns are interleaved, which is
  * the layout that cuSPARSE prefers. */
 double vendor_milliseconds(const vendor_matrix *a, number_type type, int columns, void *in, void *out);
-
-/* The median time of run(argument) on a stream, after a warm-up. */
-double median_milliseconds(cudaStream_t stream, void (*run)(void *), void *argument);
 
 #endif

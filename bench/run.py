@@ -26,6 +26,7 @@ from suite.sections import (
     classic_rod,
     command,
     cpu,
+    dense,
     easy,
     hinge,
     integrals,
@@ -50,6 +51,7 @@ from suite.settings import Settings
 SECTIONS = {
     "command": command,
     "products": products,
+    "dense": dense,
     "vectors": vectors,
     "matrix-market": matrix_market,
     "solve": solve,
