@@ -169,7 +169,8 @@ static void check_product(const subject *s, product_kind kind, int width) {
   const array *y = &operands[2];
   array got = *y;
   got.host.data = multiply_twice(s, kind, blend, operands);
-  double unit = (8 + sqrt((double)inputs)) * (s->type == FLOAT64 ? DBL_EPSILON : FLT_EPSILON);
+  int64_t terms = kind == PRODUCT_NORMAL ? s->rows + s->columns : inputs;
+  double unit = (8 + sqrt((double)terms)) * (s->type == FLOAT64 ? DBL_EPSILON : FLT_EPSILON);
   for (int k = 0; k < width; k++) {
     tracked *plain = plain_product(s, kind, &operands[0], &operands[1], k);
     for (int64_t i = 0; i < y->length; i++) {
