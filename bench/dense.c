@@ -93,13 +93,14 @@ static double difference(trial *t) {
 
 static void compare(trial *t) {
   double ours[PRODUCTS], theirs[NORMAL], error = 0;
-  for (t->product = PLAIN; t->product < PRODUCTS; t->product++) {
+  for (product_name each = PLAIN; each < PRODUCTS; each++) {
+    t->product = each;
     error = fmax(error, difference(t));
-    ours[t->product] = median_milliseconds(NULL, run_ours, t);
-    if (t->product == NORMAL) break;
+    ours[each] = median_milliseconds(NULL, run_ours, t);
+    if (each == NORMAL) break;
     double one_layout = median_milliseconds(NULL, run_theirs, t);
     t->uses_rows = !t->uses_rows;
-    theirs[t->product] = fmin(one_layout, median_milliseconds(NULL, run_theirs, t));
+    theirs[each] = fmin(one_layout, median_milliseconds(NULL, run_theirs, t));
   }
   printf("\"%d\": {\"rows\": %d, \"treadle_ms\": [%.4f, %.4f, %.4f], \"cublas_ms\": [%.4f, %.4f], \"error\": %.3g}",
          t->columns, t->rows, ours[PLAIN], ours[TRANSPOSED], ours[NORMAL], theirs[PLAIN], theirs[TRANSPOSED], error);

@@ -10,8 +10,8 @@ from itertools import product
 from typing import Any
 
 from suite import judge, treadle
-from suite.cases import Case, Measurement, UnavailableError, shared, times_faster
-from suite.programs import run_once
+from suite.cases import Case, Measurement, shared, times_faster
+from suite.programs import built, run_once
 from suite.settings import Settings
 
 BYTES = 10**9
@@ -31,9 +31,7 @@ def cases(settings: Settings) -> Iterator[Case]:
 @shared
 def _by_width(settings: Settings, precision: str) -> dict[str, Any]:
     treadle.require_gpu(settings)
-    program = settings.build / "treadle-bench-dense"
-    if not program.exists():
-        raise UnavailableError(f"{program} is not built")
+    program = built(settings, "treadle-bench-dense")
     return run_once(settings, [program, precision, max(LEAST_BYTES, round(BYTES * settings.scale)), *WIDTHS]).report
 
 
