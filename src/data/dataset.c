@@ -1,6 +1,7 @@
 #include "data/dataset.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "base/memory.h"
 #include "data/survey.h"
 
@@ -72,6 +73,36 @@ void treadle_dataset_destroy(treadle_dataset *dataset) {
 int64_t treadle_dataset_rows(const treadle_dataset *dataset) { return dataset->rows; }
 int64_t treadle_dataset_columns(const treadle_dataset *dataset) { return dataset->columns; }
 int64_t treadle_dataset_entries(const treadle_dataset *dataset) { return dataset->entries; }
+
+/* The last block that begins at or before this row and this entry. */
+static const row_block *block_at(const treadle_dataset *data, int64_t row, int64_t entry) {
+  int64_t found = 0, beyond = data->block_count;
+  while (beyond - found > 1) {
+    int64_t middle = (found + beyond) / 2;
+    const row_block *block = &data->blocks[middle];
+    *(block->first_row <= row && block->first_entry <= entry ? &found : &beyond) = middle;
+  }
+  return &data->blocks[found];
+}
+
+void dataset_copy_starts(const treadle_dataset *data, int64_t first, int64_t count, int64_t *start) {
+  const row_block *block = block_at(data, first, INT64_MAX);
+  for (int64_t row = first; row < first + count; row++) {
+    if (row > block->first_row + block->rows) block++;
+    *start++ = block->first_entry + block->start[row - block->first_row];
+  }
+}
+
+void dataset_copy_entries(const treadle_dataset *data, int64_t first, int64_t count, int32_t *column, double *value) {
+  const row_block *block = block_at(data, INT64_MAX, first);
+  for (int64_t done = 0; done < count; block++) {
+    int64_t skipped = first + done - block->first_entry, taken = least(count - done, block_entries(block) - skipped);
+    if (column) memcpy(column + done, block->column + skipped, (size_t)taken * sizeof *column);
+    if (value && block->value) memcpy(value + done, block->value + skipped, (size_t)taken * sizeof *value);
+    for (int64_t k = 0; value && !block->value && k < taken; k++) value[done + k] = 1;
+    done += taken;
+  }
+}
 
 /* By the last of the first `jumps` jumps, which must not come after the row. */
 static int64_t line_after_jumps(const treadle_dataset *data, int64_t jumps, int64_t row) {

@@ -58,6 +58,11 @@ struct treadle_dataset {
 
 static inline int64_t block_entries(const row_block *block) { return block->start[block->rows]; }
 
+/* Stretches of the set as compressed sparse rows: of its rows + 1 offsets, and of its entries. Either of `column` and
+ * `value` may be NULL. */
+void dataset_copy_starts(const treadle_dataset *data, int64_t first, int64_t count, int64_t *start);
+void dataset_copy_entries(const treadle_dataset *data, int64_t first, int64_t count, int32_t *column, double *value);
+
 /* The line of the file that holds a row or, for data given in memory, the row counted from 1. */
 int64_t dataset_line(const treadle_dataset *data, int64_t row);
 

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-/* Text and rows together about fill a second-level cache, and a block is still long enough to upload by itself. */
+/* Text and rows together about fill a second-level cache. */
 enum { PIECE_BYTES = 1 << 20 };
 
 typedef struct {

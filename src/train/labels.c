@@ -2,9 +2,12 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/threads.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+enum { LABEL_GRAIN = 1 << 18 }; /* a huge page of them: clearing it is most of a copy's cost */
 
 static treadle_status refuse_number(treadle_context *context, const treadle_dataset *data, sighting number,
                                     const char *noun, const char *cause) {
@@ -24,6 +27,7 @@ static treadle_status copy_labels(treadle_context *context, train_problem *probl
   problem->labels = allocate(data->rows, sizeof *problem->labels);
   if (grouped) problem->groups = allocate(data->rows, sizeof *problem->groups);
   if (!problem->labels || (grouped && !problem->groups)) return OUT_OF_MEMORY(context);
+#pragma omp parallel for num_threads(threads_for(context->threads, data->rows, LABEL_GRAIN))
   for (const row_block *block = data->blocks; block < data->blocks + data->block_count; block++) {
     memcpy(problem->labels + block->first_row, block->label, (size_t)block->rows * sizeof *block->label);
     if (grouped) memcpy(problem->groups + block->first_row, block->group, (size_t)block->rows * sizeof *block->group);

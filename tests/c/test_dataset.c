@@ -48,6 +48,29 @@ static void copies_and_surveys(void) {
   treadle_dataset_destroy(dataset);
 }
 
+static void check_stretch(const treadle_dataset *dataset, int64_t first_row, int64_t rows) {
+  static int64_t some_starts[ROWS + 1];
+  static int32_t some_columns[ENTRIES];
+  static double some_values[ENTRIES];
+  int64_t first = start[first_row], entries = start[first_row + rows] - first;
+  dataset_copy_starts(dataset, first_row, rows + 1, some_starts);
+  dataset_copy_entries(dataset, first, entries, some_columns, NULL);
+  dataset_copy_entries(dataset, first, entries, NULL, some_values);
+  for (int64_t i = 0; i <= rows; i++) CHECK_EQUAL(some_starts[i], start[first_row + i]);
+  for (int64_t k = 0; k < entries; k++)
+    CHECK(some_columns[k] == column[first + k] && some_values[k] == value[first + k]);
+}
+
+static void gives_back_stretches_that_cross_blocks(void) {
+  fill();
+  treadle_dataset *dataset = copy(value);
+  int64_t border = dataset->blocks[1].first_row;
+  const int64_t edges[] = {0, 1, border - 1, border, border + 1, ROWS - 1, ROWS};
+  for (size_t last = 0; last < sizeof edges / sizeof *edges; last++)
+    for (size_t first = 0; first <= last; first++) check_stretch(dataset, edges[first], edges[last] - edges[first]);
+  treadle_dataset_destroy(dataset);
+}
+
 static void takes_null_for_ones(void) {
   fill();
   treadle_dataset *dataset = copy(NULL);
@@ -94,6 +117,7 @@ static void names_the_first_bad_row(void) {
 int main(void) {
   context = cpu_context(3);
   RUN(copies_and_surveys);
+  RUN(gives_back_stretches_that_cross_blocks);
   RUN(takes_null_for_ones);
   RUN(takes_rows_without_entries);
   RUN(names_the_first_bad_row);

@@ -23,8 +23,9 @@ typedef struct {
   int64_t bytes;
 } gpu_buffer;
 
-/* Pinning memory is slow, so copies pass through a few small pinned buffers: two for each thread that copies. */
-enum { STAGE_BYTES = 1 << 19, MOST_COPY_LANES = 12 };
+/* Pinning memory is slow, so copies pass through a few small pinned buffers: two for each thread that copies.
+ * Eight threads fill PCIe 5 with buffers of this size, and only half of it with buffers of half the size. */
+enum { STAGE_BYTES = 1 << 20, MOST_COPY_LANES = 8 };
 
 enum { MAILBOX_BYTES = 1 << 17, SCRATCH_SLOTS = 8 };
 
