@@ -77,7 +77,7 @@ static train_outcome train(treadle_context *context, const train_request *reques
   treadle_dataset *held_out = NULL;
 
   double started = seconds_now();
-  treadle_train_warm_up(context, input_bytes(request->data_path));
+  treadle_train_warm_up_for(context, &request->options, input_bytes(request->data_path));
   if (held_out_path) require(context, treadle_dataset_read(context, held_out_path, &held_out));
   require(context, treadle_dataset_read(context, request->data_path, &outcome.dataset));
   require_weight_for_each_row(request, outcome.dataset);

@@ -112,6 +112,9 @@ TREADLE_API treadle_status treadle_train_check(treadle_context *context, const t
 
 /* Call before reading `text_bytes` of training data (0 if unknown). If the job will want the GPU, CUDA starts on a
  * thread of its own meanwhile. Optional: it changes only the time taken. */
+TREADLE_API void treadle_train_warm_up_for(treadle_context *context, const treadle_train_options *options,
+                                           int64_t text_bytes);
+/* Likewise where the options are not yet known. It presumes logistic regression, which takes the least work. */
 TREADLE_API void treadle_train_warm_up(treadle_context *context, int64_t text_bytes);
 
 /* A fit that stops short still succeeds, with its best model. `options` and `report` may be NULL. */

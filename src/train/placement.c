@@ -26,9 +26,18 @@ enum {
   EASY_SPARSE_PAIRS = 40,
   EASY_DENSE_PAIRS = 100,
   EASY_DESCENT_PASSES = 12,
-  EASY_KINKED_FACTOR = 3,  /* a kinked loss takes that many times the pairs of a smooth one */
   TEXT_BYTES_AN_ENTRY = 16 /* on the high side, so that a guess from the file's size errs toward the CPU */
 };
+
+/* Newton's steps are more where the curvature jumps or weights are pinned at 0, and more again where the slope jumps.
+ */
+#define PIECEWISE_HARDNESS 2.5
+#define KINKED_HARDNESS 5.0
+
+static double hardness_of(const treadle_train_options *options, loss_smoothness smoothness) {
+  if (smoothness == LOSS_KINKED || method_is_bundle(options->method)) return KINKED_HARDNESS;
+  return smoothness == LOSS_PIECEWISE || options->l1_ratio > 0 ? PIECEWISE_HARDNESS : 1;
+}
 
 static double cpu_pair_seconds(const job_size *size, int threads, int width) {
   double matrix_seconds = size->dense ? size->rows * size->columns * SECONDS_A_CELL : size->entries * SECONDS_AN_ENTRY;
@@ -37,8 +46,8 @@ static double cpu_pair_seconds(const job_size *size, int threads, int width) {
          pow(threads, THREAD_EXPONENT);
 }
 
-static int easy_pairs(const job_size *size) {
-  return (size->dense ? EASY_DENSE_PAIRS : EASY_SPARSE_PAIRS) * (size->is_kinked ? EASY_KINKED_FACTOR : 1);
+static double easy_pairs(const job_size *size) {
+  return (size->dense ? EASY_DENSE_PAIRS : EASY_SPARSE_PAIRS) * size->hardness;
 }
 
 static bool gpu_pays(const job_size *size, int threads, int width) {
@@ -48,10 +57,35 @@ static bool gpu_pays(const job_size *size, int threads, int width) {
          GPU_EXTRA_SECONDS;
 }
 
+/* That descent can make before the GPU would finish an easy job. Its threads take fits of their own, and do not share
+ * one. It keeps a job if these are enough for an easy one, and then has as many for any. */
+static double descent_passes(const job_size *size, int threads, int fit_count, int fit_width) {
+  double fits = size->rounds * fit_count, busy = fmin(fits, threads);
+  double turns = ceil(fits / busy) * pow(busy, 1 - THREAD_EXPONENT);
+  double gpu_seconds = GPU_EXTRA_SECONDS + size->rounds * easy_pairs(size) * GPU_PAIR_SECONDS;
+  return gpu_seconds / (turns * DESCENT_PASS_PAIRS * cpu_pair_seconds(size, 1, fit_width));
+}
+
+/* From the size of the text alone, so it says no if descent might keep the job. */
+static bool gpu_is_foreseen(const treadle_train_options *options, int threads, int64_t text_bytes) {
+  loss_smoothness smoothness = loss_is_own(options->loss) ? LOSS_SMOOTH : loss_numbered(options->loss)->smoothness;
+  job_size guess = {
+      .entries = (double)text_bytes / TEXT_BYTES_AN_ENTRY, .rounds = 1, .hardness = hardness_of(options, smoothness)};
+  if (options->method == TREADLE_METHOD_DESCENT || !gpu_pays(&guess, threads, 1)) return false;
+  return options->method != TREADLE_METHOD_AUTO || descent_passes(&guess, threads, 1, 1) < EASY_DESCENT_PASSES;
+}
+
+void treadle_train_warm_up_for(treadle_context *context, const treadle_train_options *options, int64_t text_bytes) {
+  treadle_train_options taken;
+  if (context->device == DEVICE_CPU || train_options_take(context, options, &taken) != TREADLE_OK) return;
+  if (context->device == DEVICE_GPU || (gpu_is_foreseen(&taken, context->threads, text_bytes) && gpu_is_installed()))
+    gpu_start(context);
+}
+
 void treadle_train_warm_up(treadle_context *context, int64_t text_bytes) {
-  job_size guess = {.entries = (double)text_bytes / TEXT_BYTES_AN_ENTRY, .rounds = 1};
-  bool wanted = context->device == DEVICE_AUTO && gpu_pays(&guess, context->threads, 1) && gpu_is_installed();
-  if (wanted || context->device == DEVICE_GPU) gpu_start(context);
+  treadle_train_options easiest = TREADLE_TRAIN_OPTIONS_INIT;
+  easiest.loss = TREADLE_LOSS_LOGISTIC;
+  treadle_train_warm_up_for(context, &easiest, text_bytes);
 }
 
 bool placement_fall_back(placement *place, treadle_status status) {
@@ -76,26 +110,14 @@ static int share_blocks(job_size *size, int width) {
   return width * together;
 }
 
-/* Descent keeps a job if it would finish an easy one before the GPU could, and then has about that long for any.
- * Its threads take fits of their own, and do not share one. */
-static void race_descent(placement *place, const job_size *size, const train_problem *problem) {
-  double fits = size->rounds * problem->fit_count, busy = fmin(fits, place->context->threads);
-  double turns = ceil(fits / busy) * pow(busy, 1 - THREAD_EXPONENT);
-  double gpu_seconds = GPU_EXTRA_SECONDS + size->rounds * easy_pairs(size) * GPU_PAIR_SECONDS;
-  double passes = gpu_seconds / (turns * DESCENT_PASS_PAIRS * cpu_pair_seconds(size, 1, problem->fit_width));
-  place->descends = passes >= EASY_DESCENT_PASSES;
-  place->descent_passes = passes;
-}
-
 treadle_status placement_choose(treadle_context *context, const train_problem *problem, double rounds,
                                 placement *place) {
   const treadle_dataset *data = problem->data;
-  job_size size = {(double)data->rows,
-                   (double)least(data->columns, data->entries),
-                   (double)data->entries,
-                   rounds,
-                   false,
-                   problem->options.method != TREADLE_METHOD_NEWTON};
+  job_size size = {.rows = (double)data->rows,
+                   .columns = (double)least(data->columns, data->entries),
+                   .entries = (double)data->entries,
+                   .rounds = rounds,
+                   .hardness = hardness_of(&problem->options, problem->smoothness)};
   size.dense = size.entries >= DENSE_SHARE * size.rows * size.columns;
   *place = (placement){.context = context, .chosen = &place->cpu.base, .size = size};
   cpu_open(context, &place->cpu);
@@ -112,7 +134,8 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
     width = share_blocks(&place->size, width);
   place->gpu_pays = gpu_pays(&place->size, context->threads, width);
   place->may_hand_over = cpu_pair_seconds(&size, context->threads, width) > 2 * GPU_PAIR_SECONDS;
-  if (place->descends) race_descent(place, &size, problem);
+  place->descent_passes = descent_passes(&size, context->threads, problem->fit_count, problem->fit_width);
+  place->descends &= place->descent_passes >= EASY_DESCENT_PASSES;
   return place->descends ? TREADLE_OK : placement_leave_descent(place);
 }
 
@@ -127,7 +150,7 @@ void placement_count_pair(placement *place, int width) {
   if (!place->may_hand_over) return;
   double seconds = cpu_pair_seconds(&place->size, place->context->threads, width);
   place->cpu_seconds += seconds;
-  if (place->products <= easy_pairs(&place->size) || place->cpu_seconds < GPU_EXTRA_SECONDS / 2) return;
+  if ((double)place->products <= easy_pairs(&place->size) || place->cpu_seconds < GPU_EXTRA_SECONDS / 2) return;
   gpu_start(place->context);
   place->starting_seconds += seconds;
   if (place->starting_seconds > GPU_START_SECONDS && move_to_gpu(place) != TREADLE_OK) place->chosen = &place->cpu.base;

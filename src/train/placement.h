@@ -8,7 +8,8 @@
 
 typedef struct {
   double rows, columns, entries, rounds;
-  bool dense, is_kinked;
+  double hardness; /* the pairs of products that an easy fit takes, over those of a logistic one */
+  bool dense;
 } job_size;
 
 typedef struct {

@@ -39,8 +39,9 @@ static outcome fit_with(treadle_train_options options, const char *device, const
 static outcome fit(const char *device, const matrix_recipe *recipe) {
   treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
   options.method = TREADLE_METHOD_NEWTON; /* descent would finish some of these on the CPU */
+  options.loss = TREADLE_LOSS_LOGISTIC;
   options.gap = 1e-10;
-  options.cost = 10;
+  options.cost = 1000; /* a fit that is expected to be easy, and is not */
   return fit_with(options, device, recipe);
 }
 
@@ -99,6 +100,32 @@ static void descent_keeps_an_easy_fit_and_hands_a_hard_one_over(void) {
   CHECK_CLOSE(hard.report.objective, direct.report.objective, 1e-3 * direct.report.objective);
 }
 
+static bool warms_up(treadle_solver solver, treadle_method method, int threads, int64_t text_bytes) {
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  options.solver = solver;
+  options.method = method;
+  treadle_context *context = NULL;
+  CHECK_OK(context, treadle_context_create(&context));
+  CHECK_OK(context, treadle_context_set_threads(context, threads));
+  treadle_train_warm_up_for(context, &options, text_bytes);
+  bool started = context->gpu != NULL;
+  treadle_context_destroy(context);
+  return started;
+}
+
+static void a_harder_objective_warms_up_for_a_smaller_file(void) {
+  CHECK(!warms_up(TREADLE_L2R_LR, TREADLE_METHOD_AUTO, 16, 300 << 20));
+  CHECK(warms_up(TREADLE_L2R_L2LOSS_SVC_DUAL, TREADLE_METHOD_AUTO, 16, 300 << 20));
+  CHECK(warms_up(TREADLE_L1R_LR, TREADLE_METHOD_AUTO, 16, 300 << 20));
+  CHECK(warms_up(TREADLE_L2R_LR, TREADLE_METHOD_AUTO, 16, 900 << 20));
+}
+
+static void a_job_that_descent_may_keep_does_not_warm_up(void) {
+  CHECK(warms_up(TREADLE_L2R_LR, TREADLE_METHOD_NEWTON, 1, 75 << 20));
+  CHECK(!warms_up(TREADLE_L2R_LR, TREADLE_METHOD_AUTO, 1, 75 << 20));
+  CHECK(!warms_up(TREADLE_L2R_LR, TREADLE_METHOD_DESCENT, 1, 900 << 20));
+}
+
 static void short_of_gpu_memory_it_takes_fewer_classes_at_once(void) {
   outcome narrow = fit_within("10000000", "gpu", &MANY_CLASSES), wide = fit("gpu", &MANY_CLASSES);
   CHECK(narrow.report.products > wide.report.products);
@@ -121,6 +148,8 @@ int main(void) {
   RUN(a_large_job_begins_on_the_gpu);
   RUN(a_long_fit_moves_to_the_gpu_at_the_same_point_every_time);
   RUN(descent_keeps_an_easy_fit_and_hands_a_hard_one_over);
+  RUN(a_harder_objective_warms_up_for_a_smaller_file);
+  RUN(a_job_that_descent_may_keep_does_not_warm_up);
   RUN(short_of_gpu_memory_it_takes_fewer_classes_at_once);
   RUN(shorter_still_it_uses_the_cpu_and_says_so);
   return 0;
