@@ -104,6 +104,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--real", type=absolute, metavar="DIR", help="a folder that already holds gcide.train, gcide.test and so on")
     add("--share", type=absolute, default="/usr/share", metavar="DIR", help="where the real sets' packages lie")
     add("--multicore", type=absolute, metavar="PATH", help="a built `train` of multi-core LIBLINEAR")
+    add("--floor", metavar="COMMAND", help="a bare program that takes a file to the card, for the command section")
     add("--search-seconds", type=float, metavar="S", help="its time for the search section, measured earlier")
     add("--py-pde", type=Path, metavar="PYTHON", help="a Python that has py-pde (default: this one)")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), metavar="N", help="default: every core allowed")
@@ -164,6 +165,7 @@ def main() -> int:
             timeout=arguments.timeout,
             py_pde=arguments.py_pde,
             search_seconds=arguments.search_seconds,
+            floor=arguments.floor,
         )
         cases = choose_cases(settings, arguments.sections or list(SECTIONS), arguments.only or [])
         if arguments.list:

@@ -11,5 +11,6 @@ void run_integrate(treadle_context *context, char **words);
 void run_heat(treadle_context *context, char **words);
 void run_matvec(treadle_context *context, char **words);
 void run_devices(treadle_context *context, char **words);
+void run_bench(treadle_context *context, char **words);
 
 #endif

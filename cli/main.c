@@ -18,6 +18,7 @@ static const char help[] =
     "  heat       find the temperatures in a rod, a plate or a block\n"
     "  matvec     multiply a Matrix Market matrix by a vector\n"
     "  devices    list what this machine can compute on\n"
+    "  bench      measure it, and find the size from which its GPU pays\n"
     "\n"
     "  --help     show this, or after a command its options\n"
     "  --version  show the version\n"
@@ -41,6 +42,7 @@ static const command commands[] = {
     {"heat", NULL, run_heat},
     {"matvec", NULL, run_matvec},
     {"devices", NULL, run_devices},
+    {"bench", NULL, run_bench},
     {0},
 };
 
@@ -52,12 +54,12 @@ static const command *command_linked_as(const char *name) {
 }
 
 static const command *command_named(const char *name) {
-  if (!name) fail("name a command: train, predict, integrate, heat, matvec or devices (see 'treadle --help')");
+  if (!name) fail("name a command: train, predict, integrate, heat, matvec, devices or bench (see 'treadle --help')");
   for (const command *each = commands; each->name; each++)
     if (strcmp(name, each->name) == 0) return each;
   if (asks_for_help(name) || strcmp(name, "help") == 0) finish_with(help);
   if (strcmp(name, "--version") == 0) finish_with_version();
-  fail("unknown command '%s': choose train, predict, integrate, heat, matvec or devices", name);
+  fail("unknown command '%s': choose train, predict, integrate, heat, matvec, devices or bench", name);
 }
 
 int main(int count, char **words) {

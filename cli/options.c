@@ -160,6 +160,7 @@ command_line read_command_line(treadle_context *context, const command_syntax *s
   if (files < syntax->least_files)
     fail("%s needs %s (see 'treadle %s --help')", syntax->name, syntax->files, syntax->name);
   apply_settings(context, device, threads);
-  line.demands_gpu = device.text && strncmp(device.text, "gpu", 3) == 0;
+  line.device = device.text ? device.text : "auto";
+  line.demands_gpu = strncmp(line.device, "gpu", 3) == 0;
   return line;
 }

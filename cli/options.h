@@ -47,6 +47,7 @@ typedef struct {
   const char *files[MOST_FILES]; /* NULL where none was given */
   word_list formulas;
   bool json;
+  const char *device; /* as treadle_context_set_device() took it */
   bool demands_gpu;
 } command_line;
 

@@ -74,6 +74,7 @@ void print_train_json(const train_outcome *outcome, const char *model_path) {
   json_open_object(&json, "seconds");
   json_number(&json, "read", outcome->read_seconds);
   json_number(&json, "prepare", fit->prepare_seconds);
+  json_number(&json, "wait", fit->wait_seconds);
   json_number(&json, "solve", fit->solve_seconds);
   json_number(&json, "write", outcome->write_seconds);
   json_number(&json, "total", outcome->total_seconds);

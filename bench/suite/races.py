@@ -92,7 +92,7 @@ def _reach(track: Track, solver: int, target: float) -> Finish:
     options, report, gap = f"-s {solver}", first_try(track, solver), math.inf
     while True:
         if report["objective"] <= target * (1 + treadle.OBJECTIVE_TOLERANCE):
-            finish = _time(track, solver, options)
+            finish = time_options(track, solver, options)
             if finish.objective <= target * (1 + SUMMING_ERROR):
                 return finish
         gap = float(f"{min(gap, report['gap']) / TIGHTENING:.0e}")
@@ -102,7 +102,7 @@ def _reach(track: Track, solver: int, target: float) -> Finish:
         report = _try(track, options)
 
 
-def _time(track: Track, solver: int, options: str) -> Finish:
+def time_options(track: Track, solver: int, options: str) -> Finish:
     source, model = track.data.train, track.settings.scratch / "our.model"
     timing = time_command(track.settings, [*_command(track, options), model], source, model, track.cores)
     objective = objectives.of_model(track.data.arrays, model, solver)

@@ -17,6 +17,7 @@ class Settings:
     timeout: int
     py_pde: Path | None = None  # a Python that has it
     search_seconds: float | None = None  # that multi-core LIBLINEAR took for -C on this kind of machine
+    floor: str | None = None  # a command that only brings a file to the card
 
     def scaled(self, rows: int) -> int:
         """Never so few that a class could be missing."""

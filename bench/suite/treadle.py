@@ -25,9 +25,16 @@ class ReportedFit(judge.Fit):
         return self.timing.median.report
 
     @property
+    def stages(self) -> dict[str, float]:
+        """The seconds of the median run, which add up to its whole time."""
+        reported = self.report["seconds"]
+        stages = {stage: reported[stage] for stage in ("read", "wait", "prepare", "solve", "write")}
+        stages["prepare"] -= stages["wait"]
+        return stages | {"the rest": self.timing.median.seconds - sum(stages.values())}
+
+    @property
     def breakdown(self) -> str:
-        stages = self.report["seconds"]
-        times = ", ".join(f"{stage} {stages[stage]:.3f}" for stage in ("read", "prepare", "solve", "write"))
+        times = ", ".join(f"{stage} {seconds:.3f}" for stage, seconds in self.stages.items())
         return f"on {self.report['device']}, {times} s; {self.report['products']} products; gap {self.score.gap:.1e}"
 
     @property

@@ -46,7 +46,8 @@ static treadle_train_report certify(treadle_context *context, const training *jo
                                  .solve_seconds = job->trainer.solve_seconds,
                                  .lower_bound = total.objective - total.excess,
                                  .cost = job->problem.options.cost,
-                                 .method = job->trainer.method};
+                                 .method = job->trainer.method,
+                                 .wait_seconds = job->trainer.wait_seconds};
   snprintf(report.device, sizeof report.device, "%s", job->trainer.device);
   if (!report.converged) warn_of_stop(context, total.state, report.gap);
   return report;

@@ -15,6 +15,7 @@ typedef struct {
   treadle_method method;  /* the last that worked */
   const char *device;     /* the name of the last that worked */
   double prepare_seconds, solve_seconds;
+  double wait_seconds; /* for the chosen device to start, which is a part of preparing */
 } trainer;
 
 /* Chooses the device for about `rounds` problems such as this. All must have its data, bias, loss and method. */

@@ -30,6 +30,7 @@ def test_train_as_json(treadle):
     stages = [report["seconds"][stage] for stage in ("read", "prepare", "solve", "write")]
     assert min(stages) >= 0
     assert 0 < sum(stages) <= report["seconds"]["total"]
+    assert 0 <= report["seconds"]["wait"] <= report["seconds"]["prepare"]
 
 
 def test_quiet_prints_nothing(treadle):

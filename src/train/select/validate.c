@@ -170,7 +170,7 @@ static treadle_status refit_at_best(validation *v, treadle_model **model, treadl
   problem->options.loss_parameter = problem->model->kind.loss_parameter = v->report.parameter;
   TRY(problem_pose(v->context, problem));
   for (int k = 0; k < problem->fit_count; k++) problem->fits[k].is_warm = true;
-  t->prepare_seconds = t->solve_seconds = 0;
+  t->prepare_seconds = t->wait_seconds = t->solve_seconds = 0;
   t->place.products = 0;
   return training_complete(v->context, &v->job, model, report);
 }
