@@ -5,7 +5,8 @@
 enum {
   WINDOW_CELLS = 1 << 23, /* of the caller's array at a time: enough to keep every copying thread busy */
   DENSE_THREADS = 2048,   /* for each multiprocessor, to keep enough loads in flight */
-  LEAST_PART_STEPS = 8    /* by each thread, below which adding the parts costs more than they gain */
+  LEAST_PART_STEPS = 8,   /* by each thread, below which adding the parts costs more than they gain */
+  CHEAP_PART_STEPS = 64   /* for each vector: such parts of Xw cost under 1%, and shorten the last wave of blocks */
 };
 
 /* Padding beyond a quad is within one tile of a few kilobytes. */
@@ -68,19 +69,20 @@ static treadle_status reserve_parts(gpu_matrix *x, const product_pass *pass, int
   return TREADLE_OK;
 }
 
-static int64_t most_tile_threads(const product_pass *pass) {
-  return pass->in.type == FLOAT64 ? MOST_DOUBLE_THREADS : MOST_FLOAT_THREADS;
+/* How many blocks of dense_tiles.cu fit a multiprocessor; 0 if it does not take this pass. */
+static int64_t resident_tiles(const gpu_matrix *x, product_kind kind, const product_pass *pass) {
+  return pass->columns.count == 1 ? MOST_TILE_THREADS(number_bytes(pass->in.type), kind) / tile_threads(&x->dense) : 0;
 }
 
 bool dense_reads_once(const gpu_matrix *x, const product_pass *pass) {
-  return pass->columns.count == 1 && tile_threads(&x->dense) <= most_tile_threads(pass);
+  return resident_tiles(x, PRODUCT_NORMAL, pass) > 0;
 }
 
 /* Where columns are summed, each block's tiles are a part. */
 static treadle_status multiply_tiles(gpu_matrix *x, product_kind kind, vectors middle, const product_pass *pass) {
   gpu_link *gpu = x->pool.gpu;
   const dense_layout *dense = &x->dense;
-  int64_t resident = gpu->multiprocessors * (most_tile_threads(pass) / tile_threads(dense));
+  int64_t resident = gpu->multiprocessors * resident_tiles(x, kind, pass);
   int blocks = (int)greatest(1, least(resident, dense->tiles));
   partial_sums partial;
   TRY(reserve_parts(x, pass, dense->columns, kind == PRODUCT_PLAIN ? 1 : blocks, &partial));
@@ -92,16 +94,20 @@ treadle_status dense_normal(gpu_matrix *x, vectors middle, const product_pass *p
   return multiply_tiles(x, PRODUCT_NORMAL, middle, pass);
 }
 
+static int64_t count_parts(const gpu_matrix *x, bool transposed, int columns) {
+  part_shape shape = dense_part_shape(&x->dense, transposed);
+  int64_t filling = (int64_t)x->pool.gpu->multiprocessors * DENSE_THREADS / greatest(1, shape.threads);
+  int64_t cheap = transposed ? 0 : shape.steps / CHEAP_PART_STEPS / columns;
+  return greatest(cheap, least(filling, shape.steps / LEAST_PART_STEPS));
+}
+
 treadle_status dense_pass(gpu_matrix *x, bool transposed, const product_pass *pass) {
-  if (dense_reads_once(x, pass))
-    return multiply_tiles(x, transposed ? PRODUCT_TRANSPOSED : PRODUCT_PLAIN, (vectors){0}, pass);
+  product_kind kind = transposed ? PRODUCT_TRANSPOSED : PRODUCT_PLAIN;
+  if (resident_tiles(x, kind, pass) > 0) return multiply_tiles(x, kind, (vectors){0}, pass);
   gpu_link *gpu = x->pool.gpu;
-  const dense_layout *dense = &x->dense;
-  part_shape shape = dense_part_shape(dense, transposed);
-  int64_t wanted = (int64_t)gpu->multiprocessors * DENSE_THREADS / greatest(1, shape.threads);
+  int64_t outputs = transposed ? x->dense.columns : x->dense.rows;
   partial_sums partial;
-  TRY(reserve_parts(x, pass, transposed ? dense->columns : dense->rows, least(wanted, shape.steps / LEAST_PART_STEPS),
-                    &partial));
-  CUDA_TRY(gpu, launch_dense_product(gpu->stream, dense, transposed, pass, partial));
+  TRY(reserve_parts(x, pass, outputs, count_parts(x, transposed, pass->columns.count), &partial));
+  CUDA_TRY(gpu, launch_dense_product(gpu->stream, &x->dense, transposed, pass, partial));
   return gpu_check(gpu, launch_add_parts(gpu->stream, pass, partial));
 }

@@ -60,7 +60,8 @@ typedef struct {
 PORTABLE int64_t tile_threads(const dense_layout *x) {
   return WARP * greatest(1, divide_up(tile_quads(x), WARP_QUADS));
 }
-enum { MOST_FLOAT_THREADS = 1024, MOST_DOUBLE_THREADS = 512 }; /* that a multiprocessor has registers for */
+/* That a multiprocessor has registers for. With more, X'DXv in float spills, and takes up to a quarter longer. */
+#define MOST_TILE_THREADS(number_bytes, kind) ((number_bytes) == 8 ? 512 : (kind) == PRODUCT_NORMAL ? 768 : 1024)
 cudaError_t launch_tile_product(cudaStream_t stream, const dense_layout *x, product_kind kind, const product_pass *pass,
                                 vectors middle, int blocks, partial_sums partial);
 

@@ -2,8 +2,9 @@
  * at 4 bytes a cell in float and 8 in double; 16 columns take nearly as long in arithmetic and reads from the cache. */
 #include "backend/cuda/dense_cells.cuh"
 
-constexpr int LINE_QUADS = 8; /* in a cache line */
-constexpr int GROUP = 4;      /* quads of a tile for each thread of sum_columns, which share each load of the input */
+constexpr int SMALL_BLOCK = 128; /* with 16 floats, registers hold three such blocks, and one of twice the size */
+constexpr int LINE_QUADS = 8;    /* in a cache line */
+constexpr int GROUP = 4; /* quads of a tile for each thread of sum_columns, which share each load of the input */
 
 /* The pass's columns. The first stands in for those that it lacks, so that loads need no test. */
 template <class real, int WIDTH> struct input_columns { const real *column[WIDTH]; };
@@ -99,8 +100,10 @@ static cudaError_t multiply(cudaStream_t stream, const dense_layout &x, bool tra
   for (int k = 0; k < WIDTH; k++)
     in.column[k] = column_of<real>(pass.in, pass.columns.member[k < pass.columns.count ? k : 0]);
   int64_t threads = dense_part_shape(&x, transposed).threads;
-  return launch(transposed ? sum_columns<real, WIDTH> : sum_rows<real, WIDTH>, partial.parts * threads, stream, x, pass,
-                in, threads, partial);
+  auto kernel = transposed ? sum_columns<real, WIDTH> : sum_rows<real, WIDTH>;
+  unsigned blocks = unsigned(divide_up(partial.parts * threads, SMALL_BLOCK));
+  if (blocks > 0) kernel<<<blocks, SMALL_BLOCK, 0, stream>>>(x, pass, in, threads, partial);
+  return cudaGetLastError();
 }
 
 template <class real> static auto multiply_for(int columns) {

@@ -62,7 +62,7 @@ static __device__ void store_rows(const dense_layout &x, const product_pass &pas
 }
 
 template <class real, product_kind KIND>
-static __global__ void __launch_bounds__(sizeof(real) == sizeof(double) ? MOST_DOUBLE_THREADS : MOST_FLOAT_THREADS, 1)
+static __global__ void __launch_bounds__(MOST_TILE_THREADS(sizeof(real), KIND), 1)
     multiply_tiles(dense_layout x, const __grid_constant__ product_pass pass, const real *of_column, const real *of_row,
                    partial_sums partial) {
   constexpr bool SUMS_ROWS = KIND != PRODUCT_TRANSPOSED, SUMS_COLUMNS = KIND != PRODUCT_PLAIN;
