@@ -19,7 +19,7 @@ static bool toss(uint64_t *state) { return random_share(state) < 0.5; }
 static void name_subject(trial_subject *subject, const matrix_sample *sample, const sample_arrays *given) {
   static const char *const PATTERNS[] = {"uniform",  "skewed columns", "skewed rows", "skewed both", "banded",
                                          "long row", "long column",    "gaps",        "filled"};
-  static const char *const VALUES[] = {"mixed", "all 1", "no", "not finite"};
+  static const char *const VALUES[] = {"mixed", "float", "all 1", "no", "not finite"};
   static const char *const FORMATS[] = {"CSR", "CSC", "COO", "dense rows", "dense columns"};
   const treadle_matrix_arrays *arrays = &given->arrays;
   snprintf(subject->name, sizeof subject->name,
@@ -128,12 +128,14 @@ void check_large_matrices(backend *device, int scale) {
       {PATTERN_SKEWED_COLUMNS, n / 4, n, entries, SAMPLE_MIXED, true},
       {PATTERN_SKEWED_COLUMNS, thin, n, entries, SAMPLE_NO_VALUES, true},
       {PATTERN_SKEWED_COLUMNS, n, n / 2, 2 * entries, SAMPLE_MIXED, false},
+      {PATTERN_SKEWED_COLUMNS, n / 3, 4100, 150000, SAMPLE_MIXED, false}, /* full enough for the CPU to renumber */
+      {PATTERN_SKEWED_ROWS, 4100, n, 150000, SAMPLE_MIXED, false},
       {PATTERN_SKEWED_ROWS, n, thin, entries, SAMPLE_MIXED, false},
       {PATTERN_SKEWED_BOTH, n, n, entries, SAMPLE_ONES, true},
       {PATTERN_SKEWED_BOTH, n, n, entries, SAMPLE_NOT_FINITE, false},
       {PATTERN_UNIFORM, n, n, entries / 2, SAMPLE_MIXED, false},
       {PATTERN_UNIFORM, 70000, 65537, entries, SAMPLE_MIXED, true}, /* just beyond 16-bit indices */
-      {PATTERN_BANDED, n, n, entries, SAMPLE_MIXED, true},
+      {PATTERN_BANDED, n, n, entries, SAMPLE_FLOATS, true},
       {PATTERN_GAPS, n, n / 2, entries / 2, SAMPLE_MIXED, false},
       {PATTERN_LONG_ROW, thin, 2 * n, entries / 2, SAMPLE_MIXED, false},
       {PATTERN_LONG_COLUMN, 2 * n, thin, entries / 2, SAMPLE_MIXED, true},

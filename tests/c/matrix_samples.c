@@ -86,7 +86,7 @@ entry_list sample_entries(const matrix_sample *sample, number_type type, uint64_
   if (sample->tidy) tidy(&list);
   for (entry *e = list.entries; e < list.entries + list.count; e++) {
     e->value = draw_value(sample, *e, state);
-    if (type == FLOAT32) e->value = (float)e->value;
+    if (type == FLOAT32 || sample->values == SAMPLE_FLOATS) e->value = (float)e->value;
   }
   return list;
 }

@@ -18,7 +18,8 @@ typedef enum {
 } sample_pattern;
 
 typedef enum {
-  SAMPLE_MIXED, /* some are stored zeros */
+  SAMPLE_MIXED,  /* some are stored zeros */
+  SAMPLE_FLOATS, /* in either type */
   SAMPLE_ONES,
   SAMPLE_NO_VALUES,
   SAMPLE_NOT_FINITE, /* a few of them */

@@ -154,7 +154,7 @@ static void the_description_gives_the_layout_and_stops_at_its_size(void) {
   CHECK_REFUSED(treadle_matrix_describe(context, a, NULL), "NULL");
   CHECK_OK(context, treadle_matrix_describe(context, a, &info));
   CHECK(strcmp(info.layout, "csr") == 0);
-  CHECK_EQUAL(info.bytes, 3 * sizeof(int64_t) + 3 * (sizeof(uint16_t) + sizeof(double)));
+  CHECK_EQUAL(info.bytes, 3 * sizeof(int64_t) + 3 * (sizeof(uint16_t) + sizeof(float))); /* these values fit */
   info = (treadle_matrix_info){.size = offsetof(treadle_matrix_info, entries), .entries = -7};
   CHECK_OK(context, treadle_matrix_describe(context, a, &info));
   CHECK(info.columns == 3 && info.entries == -7);

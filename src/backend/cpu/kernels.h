@@ -36,47 +36,6 @@ const cpu_kernels *cpu_best_kernels(void);
 /* Multiply-adds that pay for waking a thread. */
 enum { PRODUCT_GRAIN = 1 << 15 };
 
-/* What a pass over sparse lines does with each. */
-typedef enum {
-  PASS_GATHER,         /* stores its dot product with the packed vector */
-  PASS_SCATTER,        /* adds a multiple of it to the thread's copy */
-  PASS_SCATTER_SCALED, /* both: the multiple is the dot product times the line's own number */
-} pass_kind;
-
-/* What it takes for an entry's value. */
-typedef enum { TAKE_ONE, TAKE_VALUE, TAKE_WHOLE, TAKE_SQUARE } value_kind;
-
-/* What a loop over entries is compiled for. */
-typedef struct {
-  int width;
-  value_kind take;
-  bool narrow; /* indices */
-} loop_form;
-
-enum {
-  ENTRY_STEP = 8,       /* entries between prefetches: a cache line of doubles */
-  ENTRY_LOOKAHEAD = 512 /* covers the memory's latency; from 256 to 4,096 all do as well */
-};
-
-PORTABLE int64_t lines_index(const sparse_lines *lines, int64_t k, loop_form form) {
-  return form.narrow ? lines->narrow_index[k] : lines->index[k];
-}
-
-/* The first line of share `part` of `parts` shares of equal cost. */
-static inline int64_t lines_share_start(const sparse_lines *lines, int part, int parts) {
-  enum { LINE_COST = 6 }; /* what starting a line costs, in entries */
-  int64_t goal = share_start(lines->start[lines->count] + LINE_COST * lines->count, part, parts);
-  int64_t low = 0, high = lines->count;
-  while (low < high) {
-    int64_t middle = (low + high) / 2;
-    if (lines->start[middle] + LINE_COST * middle < goal)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 /* Dense kernels keep 4 x 3 vectors of sums in registers, which with their operands fills AVX2's sixteen. */
 enum { CELL_GROUP = 4, COLUMN_GROUP = 3 };
 

@@ -33,7 +33,8 @@ void *cpu_scratch(cpu_matrix *x, size_t bytes) {
 
 static int64_t lines_bytes(const sparse_lines *lines) {
   int64_t entries = lines->start[lines->count];
-  return BYTES_OF(lines->start, lines->count + 1) + BYTES_OF(lines->index, entries) +
+  return BYTES_OF(lines->start, lines->count + 1) + BYTES_OF(lines->owner, lines->count) +
+         BYTES_OF(lines->source, lines->across) + BYTES_OF(lines->index, entries) +
          BYTES_OF(lines->narrow_index, entries) + BYTES_OF(lines->high, entries) + BYTES_OF(lines->low, entries) +
          BYTES_OF(lines->whole, entries);
 }
@@ -54,6 +55,8 @@ void cpu_discard(matrix *x) {
   free(made->place);
   free(made->lone_start);
   free(made->lines.start);
+  free(made->lines.owner);
+  free(made->lines.source);
   free(made->lines.index);
   free(made->lines.narrow_index);
   free(made->lines.high);

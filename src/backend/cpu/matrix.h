@@ -21,6 +21,8 @@ typedef struct {
   int64_t count;
   int64_t across; /* the length of the vector that the indices point into */
   int64_t *start;
+  int32_t *owner;  /* each line's row or column; NULL if they are in order. See ordering.h */
+  int32_t *source; /* likewise for each index, in a matrix made from arrays */
   int32_t *index;
   uint16_t *narrow_index; /* in its place, where that reaches across */
   /* A data set's values have two halves, and those of arrays are `high` or `whole`. All are NULL if every value is 1.

@@ -1,6 +1,6 @@
 /* Builds the CPU's matrix from a data set: counts the columns, renumbers them, and copies the entries into the layout
  * that suits. */
-#include "backend/cpu/matrix.h"
+#include "backend/cpu/ordering.h"
 #include "backend/values.h"
 #include "base/error.h"
 #include "base/memory.h"
@@ -43,40 +43,20 @@ static void count_columns(const matrix_source *source, column_census *census) {
   }
 }
 
-static int32_t column_total(const column_census *census, int64_t column) {
-  int32_t total = 0;
-  for (int part = 0; part < census->parts; part++) total += census->count[part * census->columns + column];
-  return total;
-}
-
-/* Small counts are ordered exactly, so that loops over neighbouring lines end predictably; large ones by octave. */
-enum { EXACT_COUNTS = 64, FULLNESS_LEVELS = EXACT_COUNTS + 32 };
-static int fullness(int32_t count) {
-  return count < EXACT_COUNTS ? count : EXACT_COUNTS + 31 - __builtin_clz((unsigned)count);
-}
-
-/* A counting sort, which leaves `place` untouched for columns without entries. */
+/* The places of columns without entries are never written, and so take no memory. */
 static bool renumber_columns(cpu_matrix *x, const column_census *census) {
-  int32_t next[FULLNESS_LEVELS] = {0}, used = 0;
   x->place = allocate_zeroed(census->columns, sizeof *x->place);
   if (!x->place) return false;
-  for (int64_t column = 0; column < census->columns; column++) next[fullness(column_total(census, column))]++;
-  for (int level = FULLNESS_LEVELS - 1; level > 0; level--) {
-    int32_t members = next[level];
-    next[level] = used;
-    used += members;
-  }
-  x->base.columns = used;
-  x->first_lone_column = next[1];
-  x->base.source_column = allocate(used, sizeof *x->base.source_column);
-  if (!x->base.source_column) return false;
   for (int64_t column = 0; column < census->columns; column++) {
-    int level = fullness(column_total(census, column));
-    if (level == 0) continue;
-    x->place[column] = next[level];
-    x->base.source_column[next[level]++] = (int32_t)column;
+    int32_t total = 0;
+    for (int part = 0; part < census->parts; part++) total += census->count[part * census->columns + column];
+    if (total) x->place[column] = total;
   }
-  return true;
+  fullness_order order = order_by_fullness(x->place, census->columns);
+  x->base.columns = order.used;
+  x->base.source_column = order.source;
+  x->first_lone_column = order.first_lone;
+  return order.source != NULL;
 }
 
 static bool allocate_lines(cpu_matrix *x, int64_t count, int64_t across) {
@@ -107,28 +87,40 @@ static inline void store_in_row(const sparse_lines *lines, row_room *room, int64
   room->front += 1 - at_back;
 }
 
+static void lay_out_rows(const cpu_matrix *x, int threads) {
+  const treadle_dataset *data = x->source.data;
+#pragma omp parallel for num_threads(threads)
+  for (int64_t b = 0; b < data->block_count; b++) {
+    const row_block *block = &data->blocks[b];
+    for (int64_t i = 0, row = block->first_row; i < block->rows; i++, row++)
+      x->lines.start[row] = block->first_entry + block->start[i] + (x->source.bias >= 0 ? row : 0);
+  }
+}
+
 static bool store_by_rows(cpu_matrix *x, int threads) {
   const treadle_dataset *data = x->source.data;
   bool biased = x->source.bias >= 0, parts_lone = x->source.layout == LAYOUT_BY_ROWS;
   if (parts_lone) x->lone_start = allocate(data->rows, sizeof *x->lone_start);
   if ((parts_lone && !x->lone_start) || !allocate_lines(x, data->rows, x->base.columns)) return false;
+  lay_out_rows(x, threads);
+  int64_t *position = parts_lone ? x->lines.start : order_lines_by_length(&x->lines, threads);
+  if (!position) return false;
   const sparse_lines lines = x->lines;
   int64_t first_at_back = parts_lone ? x->first_lone_column : x->base.columns;
 #pragma omp parallel for num_threads(threads)
   for (int64_t b = 0; b < data->block_count; b++) {
     row_cursor cursor = {&data->blocks[b], 0};
-    int64_t first = cursor.block->first_row, at = cursor.block->first_entry + (biased ? first : 0);
+    int64_t first = cursor.block->first_row;
     for (int64_t i = first; i < first + data->blocks[b].rows; i++) {
       sparse_row row = row_cursor_next(&cursor);
-      row_room room = {at, at + row.count + biased};
-      lines.start[i] = at;
-      at = room.back;
+      row_room room = {position[i], position[i] + row.count + biased};
       for (int64_t k = 0; k < row.count; k++)
         store_in_row(&lines, &room, first_at_back, x->place[row.column[k]], row.value ? row.value[k] : 1);
       if (biased) store_in_row(&lines, &room, first_at_back, x->place[data->columns], x->source.bias);
       if (parts_lone) x->lone_start[i] = room.front;
     }
   }
+  if (!parts_lone) free(position);
   return true;
 }
 

@@ -1,124 +1,134 @@
 /* Builds the CPU's matrix from a caller's arrays, in their one precision. Entries that share a cell stay apart. */
-#include "backend/arrays.h"
-#include "backend/cpu/matrix.h"
+#include "backend/cpu/entry_cursor.h"
+#include "backend/cpu/ordering.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
 
 #include <stdlib.h>
 
-typedef struct {
-  int64_t row, column;
-  double value;
-} matrix_entry;
-
-/* Walks over the entries of any format in their order. `line` is the row or column that the format goes by. */
-typedef struct {
-  treadle_matrix_arrays arrays;
-  int64_t next, end, line, line_end;
-} entry_cursor;
-
-static bool goes_by_rows(const treadle_matrix_arrays *arrays) {
-  return arrays->format == TREADLE_CSR || arrays->format == TREADLE_DENSE_ROWS;
-}
-
-static int64_t line_start(const treadle_matrix_arrays *arrays, int64_t line) {
-  if (arrays->start) return index_at(arrays->start, arrays->start_type, line);
-  return line * (goes_by_rows(arrays) ? arrays->columns : arrays->rows);
-}
-
-/* Over share `part` of `parts` equal shares. */
-static entry_cursor entry_cursor_over(const treadle_matrix_arrays *arrays, int part, int parts) {
-  int64_t k = share_start(arrays->entries, part, parts), end = share_start(arrays->entries, part + 1, parts);
-  if (arrays->format == TREADLE_COO) return (entry_cursor){*arrays, k, end, 0, end};
-  int64_t low = 0, high = goes_by_rows(arrays) ? arrays->rows : arrays->columns;
-  while (low < high) { /* to the first line that starts at k or later */
-    int64_t middle = (low + high) / 2;
-    if (line_start(arrays, middle) < k)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return (entry_cursor){*arrays, k, end, low - 1, line_start(arrays, low)};
-}
-
-PORTABLE matrix_entry entry_cursor_next(entry_cursor *cursor) {
-  const treadle_matrix_arrays *arrays = &cursor->arrays;
-  int64_t k = cursor->next++;
-  while (k >= cursor->line_end) cursor->line_end = line_start(arrays, ++cursor->line + 1);
-  int64_t line = cursor->line;
-  if (arrays_are_dense(arrays)) {
-    int64_t across = k - line_start(arrays, line);
-    double value = arrays_value(arrays, line * arrays->stride + across);
-    return goes_by_rows(arrays) ? (matrix_entry){line, across, value} : (matrix_entry){across, line, value};
-  }
-  return (matrix_entry){arrays->row_of ? index_at(arrays->row_of, arrays->index_type, k) : line,
-                        arrays->column_of ? index_at(arrays->column_of, arrays->index_type, k) : line,
-                        arrays_value(arrays, k)};
-}
-
-static bool has_only_ones(const treadle_matrix_arrays *arrays) {
-  if (arrays_are_dense(arrays)) return false;
-  for (int64_t k = 0; arrays->values && k < arrays->entries; k++)
-    if (arrays_value(arrays, k) != 1) return false;
-  return true;
+/* The least that holds every value exactly. Graphs have only ones, and counts and stencils fit in floats. */
+static value_storage storage_for(const treadle_matrix_arrays *arrays) {
+  value_storage storage = arrays->type == TREADLE_DOUBLE ? STORE_DOUBLES : STORE_FLOATS;
+  if (arrays_are_dense(arrays)) return storage;
+  int64_t k = arrays->values ? 0 : arrays->entries;
+  while (k < arrays->entries && arrays_value(arrays, k) == 1) k++;
+  if (k == arrays->entries) return STORE_NO_VALUES;
+  for (; storage == STORE_DOUBLES && k < arrays->entries; k++)
+    if (arrays_value(arrays, k) != (float)arrays_value(arrays, k)) return STORE_DOUBLES;
+  return STORE_FLOATS;
 }
 
 PORTABLE int64_t line_of(const cpu_matrix *x, matrix_entry entry) { return x->by_rows ? entry.row : entry.column; }
 
+PORTABLE int64_t index_of(const cpu_matrix *x, matrix_entry entry) { return x->by_rows ? entry.column : entry.row; }
+
+/* Whether the first eighth of the places have half of the entries. */
+static bool is_skewed(const int32_t *count, const int32_t *source, int64_t indices) {
+  int64_t excess = 0;
+  for (int64_t place = 0; place < indices; place++) excess += (place < indices / 8 ? 1 : -1) * count[source[place]];
+  return excess > 0;
+}
+
+/* Renumbers the indices from the fullest if some are far fuller than the rest. Otherwise the caller's order is likely
+ * to have more locality, as a mesh's has. Each product then permutes a vector, which only many entries pay for. */
+static bool renumber_indices(cpu_matrix *x, const treadle_matrix_arrays *arrays) {
+  enum { CACHED_INDICES = 4096, PAYING_ENTRIES = 32, SAMPLE_SHARES = 4096 };
+  int64_t indices = x->lines.across;
+  if (indices <= CACHED_INDICES || arrays->entries < PAYING_ENTRIES * indices) return true;
+  int32_t *count = allocate(indices, sizeof *count), *place = allocate(indices, sizeof *place), *source = NULL;
+  if (count && place) {
+    for (int64_t index = 0; index < indices; index++) count[index] = 1; /* so that each gets a place */
+    int step = (int)least(arrays->entries / (PAYING_ENTRIES * indices), SAMPLE_SHARES / 64);
+    for (int share = 0; share < SAMPLE_SHARES; share += step)
+      for (entry_cursor cursor = entry_cursor_over(arrays, share, SAMPLE_SHARES); cursor.next < cursor.end;) {
+        int32_t *seen = &count[index_of(x, entry_cursor_next(&cursor))];
+        *seen += *seen < INT32_MAX;
+      }
+    source = order_by_fullness(memcpy(place, count, (size_t)indices * sizeof *place), indices).source;
+  }
+  bool done = source != NULL;
+  if (done && is_skewed(count, source, indices)) {
+    x->place = place;
+    x->lines.source = source;
+  } else {
+    free(place);
+    free(source);
+  }
+  free(count);
+  return done;
+}
+
 PORTABLE void store_entry(const cpu_matrix *x, int64_t at, matrix_entry entry) {
-  lines_set_index(&x->lines, at, x->by_rows ? entry.column : entry.row);
+  lines_set_index(&x->lines, at, x->place ? x->place[index_of(x, entry)] : index_of(x, entry));
   if (x->lines.high) x->lines.high[at] = (float)entry.value;
   if (x->lines.whole) x->lines.whole[at] = entry.value;
 }
 
-static void copy_lines(const cpu_matrix *x, const treadle_matrix_arrays *arrays, int threads) {
+/* For a format that goes by the same lines. */
+static bool copy_lines(cpu_matrix *x, const treadle_matrix_arrays *arrays, int threads) {
   for (int64_t line = 0; line < x->lines.count; line++) x->lines.start[line] = line_start(arrays, line);
+  int64_t *shift = order_lines_by_length(&x->lines, threads);
+  if (!shift) return false;
+  for (int64_t line = 0; line < x->lines.count; line++) shift[line] -= line_start(arrays, line);
 #pragma omp parallel for num_threads(threads)
   for (int part = 0; part < threads; part++)
     for (entry_cursor cursor = entry_cursor_over(arrays, part, threads); cursor.next < cursor.end;) {
-      int64_t at = cursor.next;
-      store_entry(x, at, entry_cursor_next(&cursor));
+      int64_t k = cursor.next;
+      matrix_entry entry = entry_cursor_next(&cursor);
+      store_entry(x, k + shift[cursor.line], entry);
     }
+  free(shift);
+  return true;
+}
+
+/* Sets where each line starts, and turns each part's count into its offset within that line. */
+static void lay_out_lines(const sparse_lines *lines, int64_t *count, int parts) {
+  for (int64_t line = 0, at = 0; line < lines->count; line++) {
+    lines->start[line] = at;
+    for (int part = 0; part < parts; part++) {
+      int64_t entries = count[part * lines->count + line];
+      count[part * lines->count + line] = at - lines->start[line];
+      at += entries;
+    }
+  }
 }
 
 /* A stable counting sort, so the lines are the same on any count of threads. */
-static bool sort_into_lines(const cpu_matrix *x, const treadle_matrix_arrays *arrays, int threads) {
-  int64_t lines = x->lines.count, at = 0;
-  int parts = threads_for(threads, arrays->entries, 2 * lines + 1); /* so that the counts do not outweigh the indices */
-  int64_t *next = allocate_zeroed(parts * lines, sizeof *next);
-  if (!next) return false;
+static bool sort_into_lines(cpu_matrix *x, const treadle_matrix_arrays *arrays, int threads) {
+  int64_t lines = x->lines.count;
+  int parts = threads_for(threads, arrays->entries, 2 * lines + 1); /* so that the counts do not outweigh the entries */
+  int64_t *offset = allocate_zeroed(parts * lines, sizeof *offset);
+  if (!offset) return false;
 #pragma omp parallel for num_threads(parts)
   for (int part = 0; part < parts; part++)
     for (entry_cursor cursor = entry_cursor_over(arrays, part, parts); cursor.next < cursor.end;)
-      next[part * lines + line_of(x, entry_cursor_next(&cursor))]++;
-  for (int64_t line = 0; line < lines; line++) {
-    x->lines.start[line] = at;
-    for (int part = 0; part < parts; part++) {
-      int64_t count = next[part * lines + line];
-      next[part * lines + line] = at;
-      at += count;
-    }
-  }
+      offset[part * lines + line_of(x, entry_cursor_next(&cursor))]++;
+  lay_out_lines(&x->lines, offset, parts);
+  int64_t *position = order_lines_by_length(&x->lines, threads);
+  bool placed = position != NULL;
 #pragma omp parallel for num_threads(parts)
   for (int part = 0; part < parts; part++)
-    for (entry_cursor cursor = entry_cursor_over(arrays, part, parts); cursor.next < cursor.end;) {
+    for (entry_cursor cursor = entry_cursor_over(arrays, part, parts); placed && cursor.next < cursor.end;) {
       matrix_entry entry = entry_cursor_next(&cursor);
-      store_entry(x, next[part * lines + line_of(x, entry)]++, entry);
+      store_entry(x, position[line_of(x, entry)] + offset[part * lines + line_of(x, entry)]++, entry);
     }
-  free(next);
-  return true;
+  free(position);
+  free(offset);
+  return placed;
 }
 
 static bool store_sparse(cpu_matrix *x, const treadle_matrix_arrays *arrays, int threads) {
   x->by_rows = arrays->columns <= WIDE_RATIO * arrays->rows;
   x->lines = (sparse_lines){.count = x->by_rows ? arrays->rows : arrays->columns,
                             .across = x->by_rows ? arrays->columns : arrays->rows};
-  value_storage values = arrays->type == TREADLE_DOUBLE ? STORE_DOUBLES : STORE_FLOATS;
-  if (!lines_allocate(&x->lines, arrays->entries, has_only_ones(arrays) ? STORE_NO_VALUES : values, true)) return false;
-  if (arrays->format == TREADLE_COO || goes_by_rows(arrays) != x->by_rows) return sort_into_lines(x, arrays, threads);
-  copy_lines(x, arrays, threads);
-  return true;
+  if (!lines_allocate(&x->lines, arrays->entries, storage_for(arrays), true)) return false;
+  if (!renumber_indices(x, arrays)) return false;
+  bool has_these_lines = arrays->format != TREADLE_COO && goes_by_rows(arrays) == x->by_rows;
+  bool done = has_these_lines ? copy_lines(x, arrays, threads) : sort_into_lines(x, arrays, threads);
+  free(x->place);
+  x->place = NULL;
+  return done;
 }
 
 static bool store_dense(cpu_matrix *x, const treadle_matrix_arrays *arrays, int threads) {
