@@ -18,7 +18,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-
 from suite.arrays import Arrays
 
 ROUNDS = 9
@@ -86,7 +85,7 @@ def main() -> None:
     library, prefix, precision = sys.argv[1:]
     kind = np.float32 if precision == "float" else np.float64
     arrays, random = Arrays.load(Path(prefix)), np.random.default_rng(1)
-    values = np.array(arrays.value, kind)
+    values: NDArray[Any] = np.array(arrays.value, kind)
     if precision == "double":
         values *= random.uniform(0.99, 1.01, len(values))  # so that they need all their digits
     csr = sparse.csr_array((values, np.array(arrays.index), np.array(arrays.start)))

@@ -24,7 +24,9 @@ TOLERANCES = {"float": 1e-5, "double": 1e-13, "double with float values": 1e-13}
 def cases(settings: Settings) -> Iterator[Case]:
     for shape, precision in product(SHAPES, TOLERANCES):
         bar = times_faster(SPEED_UP) if shape == "rcv1" and precision in ("float", "double") else None
-        yield Case(f"Xw + X'r, {shape}-shaped, {precision}, one core", bar, partial(_measure, settings, shape, precision))
+        yield Case(
+            f"Xw + X'r, {shape}-shaped, {precision}, one core", bar, partial(_measure, settings, shape, precision)
+        )
 
 
 def _measure(settings: Settings, shape: str, precision: str) -> Measurement:
