@@ -4,12 +4,15 @@ target_include_directories(treadle-generate PRIVATE ../src) # for base/integers.
 target_link_libraries(treadle-generate PRIVATE OpenMP::OpenMP_C m)
 set_target_properties(treadle-generate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-# The only program that links cuSPARSE: loading it costs start-up time.
-file(GLOB products_sources CONFIGURE_DEPENDS products*.c)
-if(TREADLE_HAS_CUDA AND products_sources)
-  add_executable(treadle-bench-products ${products_sources} timing.c)
-  target_link_libraries(treadle-bench-products PRIVATE treadle_internal CUDA::cusparse CUDA::cudart_static)
-  set_target_properties(treadle-bench-products PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The only programs that link cuSPARSE: loading it costs start-up time.
+if(TREADLE_HAS_CUDA)
+  add_executable(treadle-bench-products products.c)
+  add_executable(treadle-bench-matrix matrix.c matrix_kinds.c generate/population.c generate/random.c)
+  foreach(program treadle-bench-products treadle-bench-matrix)
+    target_sources(${program} PRIVATE products_vendor.c timing.c)
+    target_link_libraries(${program} PRIVATE treadle_internal CUDA::cusparse CUDA::cudart_static)
+    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endforeach()
 endif()
 
 # Likewise for cuBLAS.

@@ -53,7 +53,7 @@ static void twin_randomise(backend *gpu, const comparison *c, const twin_block *
 #pragma omp parallel for
   for (int64_t i = 0; i < twin->length; i++)
     for (int k = 0; k < c->columns; k++) {
-      double number = (double)((uint64_t)(i * c->columns + k + 1) * 0x9e3779b97f4a7c15U >> 40) / 0x1p24 - 0.5;
+      double number = scrambled_number(i * c->columns + k);
       put(twin->our_image, k * twin->ours.stride + i, c->type, number);
       put(twin->their_image, their_place(twin, c, i, k), c->type, number);
     }
@@ -96,18 +96,38 @@ static void compare(matrix *x, const vendor_matrix pair[2], const int32_t *their
   }
 }
 
+static vendor_matrix rows_of(const treadle_dataset *data) {
+  MUST(data->entries > INT32_MAX);
+  int32_t *start = allocate(data->rows + 1, sizeof *start), *index = allocate(data->entries, sizeof *index);
+  double *value = allocate(data->entries, sizeof *value);
+  MUST(!start || !index || !value);
+#pragma omp parallel for
+  for (int64_t b = 0; b < data->block_count; b++) {
+    const row_block *block = &data->blocks[b];
+    for (int64_t i = 0; i < block->rows; i++)
+      start[block->first_row + i] = (int32_t)(block->first_entry + block->start[i]);
+    for (int64_t k = 0, at = block->first_entry; k < block_entries(block); k++, at++) {
+      index[at] = block->column[k];
+      value[at] = block->value ? block->value[k] : 1;
+    }
+  }
+  start[data->rows] = (int32_t)data->entries;
+  return (vendor_matrix){data->rows, data->columns, data->entries, start, index, {[FLOAT64] = value}};
+}
+
 /* cuSPARSE gets the columns as they are in the file, and then in our order, which puts the fullest together. */
 static void compare_all(matrix *x, const treadle_dataset *data, comparison *cases, int count) {
   int32_t *source = NULL, *place = allocate_zeroed(data->columns, sizeof *place);
   MUST(!place || matrix_source_columns(x, &source));
+  vendor_matrix rows = rows_of(data);
+  for (int32_t j = 0; j < x->columns; j++) place[source[j]] = j;
   for (int reordered = 0; reordered < 2; reordered++) {
     vendor_matrix pair[2];
-    for (int32_t j = 0; j < x->columns; j++) place[source[j]] = reordered ? j : source[j];
-    vendor_create(data, place, reordered ? x->columns : data->columns, pair);
+    vendor_create(&rows, FLOAT64, reordered ? place : NULL, reordered ? x->columns : data->columns, pair);
     for (int i = 0; i < count; i++) compare(x, pair, reordered ? NULL : source, &cases[i]);
     vendor_destroy(pair);
   }
-  free(source), free(place);
+  free(source), free(place), free(rows.start), free(rows.index), free(rows.values[FLOAT64]);
 }
 
 int main(int count, char **arguments) {

@@ -5,15 +5,22 @@
 #include "backend/cuda/link.h"
 #include "timing.h"
 
-/* X and X' as CSR on the card, with values in both precisions. */
+/* From -0.5 to 0.5. */
+static inline double scrambled_number(int64_t i) {
+  return (double)((uint64_t)(i + 1) * 0x9e3779b97f4a7c15U >> 40) / 0x1p24 - 0.5;
+}
+
+/* CSR, with values in both precisions. */
 typedef struct {
   int64_t outputs, inputs, entries;
   int32_t *start, *index;
   void *values[2]; /* by number_type */
 } vendor_matrix;
 
-/* `place` renumbers the columns to 0 .. columns - 1. Makes X, then X'. */
-void vendor_create(const treadle_dataset *data, const int32_t *place, int64_t columns, vendor_matrix pair[2]);
+/* Takes rows on the host, with values of the given type. `place` renumbers the columns to 0 .. columns - 1, unless it
+ * is NULL. Makes X, then X'. */
+void vendor_create(const vendor_matrix *rows, number_type given, const int32_t *place, int64_t columns,
+                   vendor_matrix pair[2]);
 void vendor_destroy(vendor_matrix pair[2]);
 
 /* Times out = A in on the default stream, and returns the best median. Several columns are interleaved, which is

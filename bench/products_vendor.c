@@ -38,27 +38,22 @@ static vendor_matrix on_card(vendor_matrix host) {
                           device_copy(host.values[FLOAT64], host.entries, sizeof(double))}};
 }
 
-void vendor_create(const treadle_dataset *data, const int32_t *place, int64_t columns, vendor_matrix pair[2]) {
-  MUST(data->entries > INT32_MAX);
-  int32_t *start = allocate(data->rows + 1, sizeof *start), *index = allocate(data->entries, sizeof *index);
-  float *rounded = allocate(data->entries, sizeof *rounded);
-  double *value = allocate(data->entries, sizeof *value);
-  MUST(!start || !index || !rounded || !value);
+void vendor_create(const vendor_matrix *rows, number_type given, const int32_t *place, int64_t columns,
+                   vendor_matrix pair[2]) {
+  number_type other = given == FLOAT32 ? FLOAT64 : FLOAT32;
+  vendor_matrix host = *rows;
+  host.inputs = columns;
+  host.index = allocate(host.entries, sizeof *host.index);
+  host.values[other] = allocate(host.entries, number_bytes(other));
+  MUST(!host.index || !host.values[other]);
 #pragma omp parallel for
-  for (int64_t b = 0; b < data->block_count; b++) {
-    const row_block *block = &data->blocks[b];
-    for (int64_t i = 0; i < block->rows; i++)
-      start[block->first_row + i] = (int32_t)(block->first_entry + block->start[i]);
-    for (int64_t k = 0, at = block->first_entry; k < block_entries(block); k++, at++) {
-      index[at] = place[block->column[k]];
-      value[at] = block->value ? block->value[k] : 1;
-      rounded[at] = (float)value[at];
-    }
+  for (int64_t k = 0; k < host.entries; k++) {
+    host.index[k] = place ? place[rows->index[k]] : rows->index[k];
+    put((vectors){.data = host.values[other]}, k, other, get((vectors){.data = host.values[given]}, k, given));
   }
-  start[data->rows] = (int32_t)data->entries;
-  pair[0] = on_card((vendor_matrix){data->rows, columns, data->entries, start, index, {rounded, value}});
-  pair[1] = on_card((vendor_matrix){.outputs = columns, .inputs = data->rows, .entries = data->entries});
-  free(start), free(index), free(rounded), free(value);
+  pair[0] = on_card(host);
+  pair[1] = on_card((vendor_matrix){.outputs = columns, .inputs = host.outputs, .entries = host.entries});
+  free(host.index), free(host.values[other]);
 
   cusparseHandle_t handle = NULL;
   MUST(cusparseCreate(&handle));

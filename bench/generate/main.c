@@ -5,14 +5,8 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* Indices are printed with at most eight digits, so a shape has under 10^8 columns. */
-static const set_shape SHAPES[] = {
-    {"demo", 100000, 20000, 40, false},   {"rcv1", 677399, 47236, 73, false},    {"news20", 19996, 1355191, 455, false},
-    {"url", 2396130, 3231961, 116, true}, {"kdda", 8407752, 20216830, 36, true},
-};
-enum { SHAPE_COUNT = sizeof SHAPES / sizeof *SHAPES, ROWS_PER_TEST_ROW = 5 };
+enum { ROWS_PER_TEST_ROW = 5 };
 
 typedef struct request {
   const set_shape *shape;
@@ -66,8 +60,7 @@ static bool parse_request(int count, char **arguments, request *job) {
   }
   if (count - optind != 2) return refuse("expected a shape and a path", "");
   job->path = arguments[optind + 1];
-  for (const set_shape *shape = SHAPES; shape < SHAPES + SHAPE_COUNT; shape++)
-    if (strcmp(shape->name, arguments[optind]) == 0) job->shape = shape;
+  job->shape = shape_named(arguments[optind]);
   return job->shape || refuse("there is no shape called ", arguments[optind]);
 }
 

@@ -5,6 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Indices are printed with at most eight digits, so a shape has under 10^8 columns. */
+const set_shape SHAPES[SHAPE_COUNT] = {
+    {"demo", 100000, 20000, 40, false},   {"rcv1", 677399, 47236, 73, false},    {"news20", 19996, 1355191, 455, false},
+    {"url", 2396130, 3231961, 116, true}, {"kdda", 8407752, 20216830, 36, true},
+};
+
+const set_shape *shape_named(const char *name) {
+  for (const set_shape *shape = SHAPES; shape < SHAPES + SHAPE_COUNT; shape++)
+    if (strcmp(shape->name, name) == 0) return shape;
+  return NULL;
+}
+
 enum { LENGTH_SEED = 1, COLUMN_SEED = 2, MODEL_SEED = 5 };
 static const uint64_t ROW_SEED_STRIDE = 0x2545f4914f6cdd1d;
 

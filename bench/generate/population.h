@@ -13,6 +13,12 @@ typedef struct set_shape {
   bool binary; /* every value is 1; otherwise rows are tf-idf, of unit length */
 } set_shape;
 
+enum { SHAPE_COUNT = 5 };
+extern const set_shape SHAPES[SHAPE_COUNT];
+
+/* NULL if there is none. */
+const set_shape *shape_named(const char *name);
+
 typedef struct population {
   set_shape shape;
   int32_t *column_of_rank; /* rank 0 is the commonest column */

@@ -72,6 +72,12 @@ static trial_subject make_subject(backend *device, const matrix_sample *sample, 
   return subject;
 }
 
+static void release_subject(trial_subject *subject) {
+  treadle_matrix_destroy(subject->matrix);
+  treadle_matrix_destroy(subject->twin);
+  free(subject->list.entries);
+}
+
 static void try_product(const trial_subject *subject, product_kind kind, int columns, uint64_t *state) {
   static const product_blend BLENDS[] = {{1, 0}, {1, 0}, {1, 0}, {-2.5, 0}, {1, 1}, {0.3, -1.7}, {0.3, -1.7}, {0, 2}};
   matrix_trial trial = {.kind = kind, .columns = columns, .blend = PICK(state, BLENDS)};
@@ -90,9 +96,7 @@ static void check_sample(backend *device, const matrix_sample *sample, treadle_m
     product_kind kind = PICK(state, KINDS);
     try_product(&subject, kind, 2 + (int)random_index(state, most_columns - 1), state);
   }
-  treadle_matrix_destroy(subject.matrix);
-  treadle_matrix_destroy(subject.twin);
-  free(subject.list.entries);
+  release_subject(&subject);
 }
 
 static void check_shape(backend *device, int64_t rows, int64_t columns, treadle_matrix_format format, uint64_t *state) {
@@ -150,4 +154,15 @@ void check_large_matrices(backend *device, int scale) {
       int format = full ? TREADLE_DENSE_ROWS + (k + type) % 2 : (k + type) % 3;
       check_sample(device, &samples[k], (treadle_matrix_format)format, (treadle_number_type)type, 1, 5, &state);
     }
+}
+
+void check_layouts(backend *device, const matrix_sample *sample, const char *plain, const char *transposed) {
+  uint64_t state = 1;
+  trial_subject subject = make_subject(device, sample, TREADLE_CSR, TREADLE_FLOAT, &state);
+  treadle_matrix_info info = TREADLE_MATRIX_INFO_INIT;
+  CHECK_OK(device->context, treadle_matrix_describe(device->context, subject.matrix, &info));
+  if (strcmp(info.layout, plain) != 0 || strcmp(info.transposed_layout, transposed) != 0)
+    check_fail(__FILE__, __LINE__, "expected %s and %s\n  %s", plain, transposed, subject.name);
+  try_product(&subject, PRODUCT_NORMAL, 1, &state);
+  release_subject(&subject);
 }

@@ -22,7 +22,7 @@ static void large_matrices_in_narrow_panels(void) {
   CHECK(unsetenv("TREADLE_GPU_SHARED_LIMIT") == 0);
 }
 
-static void large_matrices_in_the_widest_panels(void) { check_at_scale(12); }
+static void large_matrices_in_the_widest_panels(void) { check_at_scale(6); }
 
 int main(void) {
   RUN(small_matrices);

@@ -32,11 +32,11 @@ static void check_panel_edges(const char *shared_limit, int64_t width) {
 
 static void edges_of_small_panels(void) { check_panel_edges("8200", 2048); }
 static void edges_with_64_kb_of_shared_memory(void) { check_panel_edges("65536", 16128); }
-static void edges_of_panels_as_wide_as_on_hopper(void) { check_panel_edges("166000", 41472); }
+static void edges_of_panels_as_wide_as_on_hopper(void) { check_panel_edges("160000", 39936); }
 
 /* Full rows and columns of these lengths meet the edges of steps, cuts, slices and the teams that add slots. */
 static void edges_of_pieces(void) {
-  const int64_t edges[] = {4, 32, 64, 128, 256, 16 * 128, 256 * 128};
+  const int64_t edges[] = {4, 16, 32, 64, 16 * 16, 256 * 16, 256 * 128};
   backend *gpu = open_gpu_or_skip();
   for (size_t e = 0; e < sizeof edges / sizeof *edges; e++)
     for (int64_t size = edges[e] - 1; size <= edges[e] + 1; size++)
@@ -53,6 +53,11 @@ static void long_scattered_runs(void) {
 }
 
 int main(void) {
+  RUN(common_cases);
+  CHECK(setenv("TREADLE_GPU_LAYOUT", "gather", 1) == 0);
+  RUN(common_cases);
+  RUN(edges_of_pieces);
+  CHECK(setenv("TREADLE_GPU_LAYOUT", "panels", 1) == 0);
   RUN(common_cases);
   RUN(edges_of_small_panels);
   RUN(edges_with_64_kb_of_shared_memory);

@@ -10,8 +10,8 @@ from itertools import product
 from typing import Any
 
 from suite import datasets, judge, treadle
-from suite.cases import Case, Measurement, UnavailableError, shared, times_as_long, times_faster
-from suite.programs import run_once
+from suite.cases import Case, Measurement, shared, times_as_long, times_faster
+from suite.programs import built, run_once
 from suite.settings import Settings
 
 SHAPES = ("rcv1", "url")
@@ -37,15 +37,16 @@ def cases(settings: Settings) -> Iterator[Case]:
 @shared
 def report(settings: Settings, shape: str) -> dict[str, Any]:
     treadle.require_gpu(settings)
-    program = settings.build / "treadle-bench-products"
-    if not program.exists():
-        raise UnavailableError(f"{program} is not built")
+    program = built(settings, "treadle-bench-products")
     return run_once(settings, [program, datasets.shaped(settings, shape).train]).report
 
 
 def _measure(settings: Settings, shape: str, precision: str, columns: int) -> Measurement:
     timed = {(case["precision"], case["columns"]): case for case in report(settings, shape)["cases"]}
-    case = timed[precision, columns]
+    return compare_pair(timed[precision, columns], precision)
+
+
+def compare_pair(case: dict[str, Any], precision: str) -> Measurement:
     ours, theirs = case["treadle_ms"], case["cusparse_ms"]
     error = float(case["error"])
     judge.require_at_most("the difference from cuSPARSE", error, TOLERANCES[precision])

@@ -1,14 +1,64 @@
-/* The sorts, sums and selections that a build is made of, with the memory that each needs. */
+/* A build's memory, and the sorts, sums and selections that it is made of. */
 #include "backend/cuda/matrix.h"
+#include "base/memory.h"
+
+/* Slabs grow with the matrix, so that a small one stays small and a large one's tables still share a few. */
+static int64_t slab_for(int64_t entries, int entry_bytes, int most_megabytes) {
+  enum { LEAST_SLAB = 64 << 10 };
+  return least(LEAST_SLAB + entry_bytes * entries, (int64_t)most_megabytes << 20);
+}
+
+treadle_status build_begin(backend *owner, int64_t entries, bool one_precision, builder *b, gpu_matrix **x) {
+  enum { KEPT_BYTES = 2, KEPT_MB = 32, SCRATCH_BYTES = 40, SCRATCH_MB = 384, SPARING = 4 };
+  gpu_link *gpu = (gpu_link *)owner;
+  *x = allocate_zeroed(1, sizeof **x);
+  if (!*x) return OUT_OF_MEMORY(owner->context);
+  (*x)->base.owner = owner;
+  (*x)->pool = (gpu_pool){gpu, .slab_bytes = slab_for(entries, KEPT_BYTES, KEPT_MB)};
+  /* Training's peak of memory is here, so it keeps its lists of entries apart, to release each as soon as it can. */
+  int64_t scratch_slab = slab_for(entries, SCRATCH_BYTES, SCRATCH_MB) / (one_precision ? 1 : SPARING);
+  *b = (builder){gpu, &(*x)->pool, {gpu, .slab_bytes = scratch_slab}, .one_precision = one_precision};
+  return TREADLE_OK;
+}
+
+treadle_status build_end(builder *b, treadle_status status) {
+  if (status == TREADLE_OK) status = gpu_check(b->gpu, cudaStreamSynchronize(b->gpu->stream));
+  pool_release_all(&b->scratch);
+  b->kept->slab_bytes = 0;
+  return status;
+}
+
+treadle_status scratch_zeroed_bytes(builder *b, int64_t bytes, void **memory) {
+  TRY(pool_take_bytes(&b->scratch, bytes, memory));
+  return gpu_check(b->gpu, cudaMemsetAsync(*memory, 0, (size_t)bytes, b->gpu->stream));
+}
+
+treadle_status entries_take(builder *b, int64_t count, bool values, entry_list *entries) {
+  int64_t key_bytes = round_up(count, WARP) * (int64_t)sizeof *entries->key;
+  *entries = (entry_list){.count = count, .type = b->floats ? FLOAT32 : FLOAT64};
+  int64_t value_bytes = values ? count * (int64_t)number_bytes(entries->type) : 0;
+  TRY(pool_take_bytes(&b->scratch, key_bytes + value_bytes, (void **)&entries->key));
+  if (values) entries->value = (char *)entries->key + key_bytes;
+  return TREADLE_OK;
+}
+
+void entries_release(builder *b, entry_list entries) { pool_release(&b->scratch, entries.key); }
 
 static int bits_for(int64_t bound) { return bound <= 2 ? 1 : 64 - __builtin_clzll((uint64_t)bound - 1); }
 
-treadle_status sort_entries(builder *b, entry_list *entries, entry_list *spare, int64_t outputs) {
+static treadle_status sort_by(builder *b, entry_list *entries, entry_list *spare, key_half half, int64_t bound) {
+  cudaStream_t stream = b->gpu->stream;
   size_t bytes = 0;
-  CUDA_TRY(b->gpu, launch_sort_entries(b->gpu->stream, NULL, &bytes, entries, spare, bits_for(outputs)));
+  CUDA_TRY(b->gpu, launch_sort_entries(stream, NULL, &bytes, entries, spare, half, bits_for(bound)));
   TRY(buffer_reserve(&b->scratch, &b->work, (int64_t)bytes));
-  return gpu_check(b->gpu,
-                   launch_sort_entries(b->gpu->stream, b->work.data, &bytes, entries, spare, bits_for(outputs)));
+  return gpu_check(b->gpu, launch_sort_entries(stream, b->work.data, &bytes, entries, spare, half, bits_for(bound)));
+}
+
+/* Each sort is stable, so the second keeps the order of the first. */
+treadle_status sort_entries(builder *b, entry_list *entries, entry_list *spare, entry_order order, int64_t outputs,
+                            int64_t inputs) {
+  if (order == IN_NO_ORDER) TRY(sort_by(b, entries, spare, KEY_INPUT, inputs));
+  return order == IN_KEY_ORDER ? TREADLE_OK : sort_by(b, entries, spare, KEY_OUTPUT, outputs);
 }
 
 treadle_status sort_pairs(builder *b, uint32_t **key, uint32_t **value, int64_t count, int64_t bound) {

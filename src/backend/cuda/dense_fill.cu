@@ -24,10 +24,10 @@ static __device__ int64_t run_length(const entry_list &entries, int64_t first) {
   return last + 1;
 }
 
-static __device__ double sum_values(const double *value, int64_t first, int64_t last, int step) {
+static __device__ double sum_values(const entry_list &entries, int64_t first, int64_t last, int step) {
   double sum = 0;
 #pragma unroll 8
-  for (int64_t k = first; k < last; k += step) sum += value[k];
+  for (int64_t k = first; k < last; k += step) sum += entry_value(&entries, k);
   return sum;
 }
 
@@ -38,10 +38,10 @@ static __global__ void place_entries(entry_list transposed, dense_layout x) {
   int64_t length = heads ? run_length(transposed, k) : 0;
   double sum = double(length);
   if (transposed.value) {
-    if (length <= WARP) sum = sum_values(transposed.value, k, k + length, 1);
+    if (length <= WARP) sum = sum_values(transposed, k, k + length, 1);
     if (unsigned asking = __ballot_sync(ALL_LANES, length > WARP)) { /* one lane at most: the run covers the rest */
       int64_t last = __shfl_sync(ALL_LANES, k + length, __ffs(asking) - 1);
-      double shared = warp_sum(sum_values(transposed.value, k + __ffs(asking) - 1, last, WARP));
+      double shared = warp_sum(sum_values(transposed, k + __ffs(asking) - 1, last, WARP));
       if (length > WARP) sum = shared;
     }
   }

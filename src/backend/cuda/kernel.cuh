@@ -14,6 +14,19 @@ cudaError_t launch(void (*kernel)(Parameters...), int64_t threads, cudaStream_t 
   return cudaGetLastError();
 }
 
+/* The first of 0 to count - 1 that is not `below`, or `count`. All that are come first. */
+template <class Test> __device__ int64_t first_not(int64_t count, Test below) {
+  int64_t low = 0, high = count;
+  while (low < high) {
+    int64_t middle = (low + high) / 2;
+    if (below(middle))
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
 /* N numbers that move in as few instructions as their size allows. */
 template <class T, int N> struct alignas(sizeof(T) * N < 16 ? sizeof(T) * N : 16) bundle {
   T item[N];

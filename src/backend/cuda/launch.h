@@ -2,6 +2,7 @@
 #ifndef TREADLE_BACKEND_CUDA_LAUNCH_H
 #define TREADLE_BACKEND_CUDA_LAUNCH_H
 
+#include "backend/arrays.h"
 #include "backend/cuda/layout.h"
 #include "backend/planes.h"
 
@@ -13,20 +14,43 @@ extern "C" {
 
 /* sort.cu. As in CUB, a call without `work` only sets `work_bytes`. Sorts are stable and may swap their buffers. */
 cudaError_t launch_sort_entries(cudaStream_t stream, void *work, size_t *work_bytes, entry_list *entries,
-                                entry_list *spare, int output_bits);
+                                entry_list *spare, key_half half, int bits);
 cudaError_t launch_sort_pairs(cudaStream_t stream, void *work, size_t *work_bytes, uint32_t *key[2], uint32_t *value[2],
                               int64_t count, int bits);
 cudaError_t launch_prefix_sums(cudaStream_t stream, void *work, size_t *work_bytes, int64_t *numbers, int64_t count);
 
-/* columns.cu */
-#define EMPTY_COLUMN_KEY 0x80000000U
+/* entries.cu */
+typedef struct {
+  uint32_t unsound, not_all_ones, unsorted;
+} arrays_verdict;
 cudaError_t launch_fill(cudaStream_t stream, double *to, int64_t count, double value);
-cudaError_t launch_count_columns(cudaStream_t stream, int blocks, device_rows rows, uint32_t *count, int64_t columns);
-cudaError_t launch_fullness_keys(cudaStream_t stream, uint32_t *count, uint32_t *column, int64_t columns);
+cudaError_t launch_check_arrays(cudaStream_t stream, const treadle_matrix_arrays *arrays, arrays_verdict *verdict);
+/* A key's output is the line of a compressed format, or the row of COO. */
+cudaError_t launch_list_arrays(cudaStream_t stream, const treadle_matrix_arrays *arrays, entry_list entries,
+                               arrays_verdict *verdict);
+/* Lists X'. `bias_column` is negative if there is none. Otherwise its entries, one a row, follow the others. */
+cudaError_t launch_list_rows(cudaStream_t stream, device_rows rows, int64_t bias_column, uint64_t *key);
+cudaError_t launch_swap_key_halves(cudaStream_t stream, entry_list entries);
+
+/* ranking.cu */
+#define EMPTY_FULLNESS_KEY 0x80000000U
+typedef struct {
+  int64_t used;                       /* the lines that have entries */
+  unsigned long long fullest_entries; /* in the first `fullest` lines */
+} ranking_totals;
+cudaError_t launch_count_lines(cudaStream_t stream, int blocks, entry_list entries, key_half half, uint32_t *count,
+                               int64_t lines);
+cudaError_t launch_fullness_keys(cudaStream_t stream, uint32_t *count, uint32_t *line, int64_t lines);
+cudaError_t launch_total_ranking(cudaStream_t stream, const uint32_t *sorted_keys, int64_t lines, int64_t fullest,
+                                 ranking_totals *totals);
 cudaError_t launch_invert(cudaStream_t stream, const uint32_t *order, uint32_t *place, int64_t count);
-/* `bias_column` is negative if there is none. Otherwise its values, one a row, follow the others. */
-cudaError_t launch_transposed_keys(cudaStream_t stream, device_rows rows, const uint32_t *place, int64_t bias_column,
-                                   uint64_t *key);
+cudaError_t launch_renumber(cudaStream_t stream, entry_list entries, key_half half, const uint32_t *place);
+
+/* survey.cu. The entries are sorted, and each total starts at 0. */
+cudaError_t launch_find_outputs(cudaStream_t stream, entry_list entries, int64_t outputs, int64_t *start,
+                                unsigned long long *longest);
+/* Of `samples` entries, counts those whose input is close to that of the same entry of the next output. */
+cudaError_t launch_count_banded(cudaStream_t stream, entry_list entries, int samples, unsigned long long *banded);
 
 /* marks.cu. Marking leaves each word's own count in `before`, to be summed. */
 cudaError_t launch_mark_panel_entries(cudaStream_t stream, mark_set marks, const uint64_t *key, uint32_t width,
@@ -38,18 +62,39 @@ cudaError_t launch_list_marked(cudaStream_t stream, mark_set marks, position_lis
 cudaError_t launch_marked_first(cudaStream_t stream, mark_set marks, int64_t marked, entry_list from, entry_list to);
 
 /* slices.cu */
-cudaError_t launch_swap_key_halves(cudaStream_t stream, entry_list entries);
 /* first[g] is where sorted >> shift reaches g, for g from 0 to `groups`. */
 cudaError_t launch_find_groups(cudaStream_t stream, const uint32_t *sorted, int64_t count, int shift, int64_t groups,
                                uint32_t *first);
 cudaError_t launch_describe_pieces(cudaStream_t stream, entry_list entries, piece_table pieces, uint32_t width);
 cudaError_t launch_measure_slices(cudaStream_t stream, piece_table pieces, slice_set slices);
 cudaError_t launch_fill_slices(cudaStream_t stream, entry_list entries, piece_table pieces, slice_set slices);
-cudaError_t launch_list_slots(cudaStream_t stream, piece_table first, piece_table second, sparse_layout layout);
+cudaError_t launch_mark_summed_outputs(cudaStream_t stream, mark_set marks, piece_tables pieces);
+cudaError_t launch_route_pieces(cudaStream_t stream, mark_set summed, piece_tables pieces, sparse_layout layout);
 
-/* sparse_product.cu. With w = packed_width(columns), `slots` holds w numbers a slot, and `packed` w an input. */
+/* bins.cu. A part is what one bin takes from one panel, and parts are numbered by panel, then bin. */
+typedef struct {
+  entry_list entries;
+  uint32_t width;
+  int64_t bin_entries; /* in every bin but the last */
+  int sector_numbers;
+  int64_t *part_start; /* in sectors; counting leaves each part's own, to be summed */
+} bin_parts;
+cudaError_t launch_count_parts(cudaStream_t stream, bin_parts parts, bin_plan plan);
+/* Writes the keys, which may be the entries' own, with places among the bins for inputs. */
+cudaError_t launch_plan_bins(cudaStream_t stream, bin_parts parts, bin_plan plan, uint64_t *key);
+
+/* sparse_product.cu. With w = packed_width(columns), `slots` holds w numbers a slot, and `packed` w an input.
+ * A layout with bins takes one column. */
+typedef struct {
+  void *packed, *slots, *bins;
+} product_room;
+static inline bool is_packed(const sparse_layout *layout, int columns) { return columns > 1 || layout->input_place; }
 cudaError_t launch_sparse_product(cudaStream_t stream, const sparse_layout *layout, const product_pass *pass,
-                                  void *packed, void *slots);
+                                  product_room room);
+
+/* csr.cu */
+cudaError_t launch_fill_csr(cudaStream_t stream, entry_list entries, plain_rows csr);
+cudaError_t launch_csr_product(cudaStream_t stream, const sparse_layout *layout, const product_pass *pass);
 
 /* sweep.cu */
 enum { MOST_SWEEP_BLOCKS = 1024 };

@@ -11,8 +11,11 @@
 
 enum { LEAST_SHARED_BYTES = 8 << 10 };
 
-/* Of the shared memory that a block may have. What it leaves serves as cache, which double products need. */
-#define SHARED_MEMORY_SHARE (5.0 / 7)
+/* Of the shared memory that a block may have. What it leaves serves as cache, which gathers need. On Hopper this is
+ * a few kilobytes short of a size that the card offers, so that a gather's blocks can run beside a panel's. */
+#define SHARED_MEMORY_SHARE 0.69
+/* Loads that only stream still need some cache to land in. */
+#define WIDE_SHARED_MEMORY_SHARE (6.0 / 7)
 
 treadle_status gpu_check(gpu_link *gpu, cudaError_t error) {
   if (error == cudaSuccess) return TREADLE_OK;
@@ -47,6 +50,7 @@ static cudaError_t read_attributes(gpu_link *gpu) {
   if (!error) error = cudaDeviceGetAttribute(&gpu->double_slowdown, cudaDevAttrSingleToDoublePrecisionPerfRatio, card);
   if (!error) error = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, card);
   if (!error) error = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, card);
+  gpu->wide_shared_bytes = (int)fmin(gpu->shared_bytes, WIDE_SHARED_MEMORY_SHARE * shared_bytes);
   gpu->shared_bytes = (int)fmin(gpu->shared_bytes, SHARED_MEMORY_SHARE * shared_bytes);
   gpu->architecture = 10 * major + minor;
   return error;
@@ -100,8 +104,8 @@ void gpu_start(treadle_context *context) {
                     .shared_bytes = (int)greatest(LEAST_SHARED_BYTES, least(INT32_MAX, shared_limit)),
                     .lanes = (int)least(context->threads, MOST_COPY_LANES),
                     .limit_bytes = limit_from_environment("TREADLE_GPU_MEMORY_LIMIT"),
-                    .vectors = {gpu, NULL},
-                    .scratch_pool = {gpu, NULL}};
+                    .vectors = {.gpu = gpu},
+                    .scratch_pool = {.gpu = gpu}};
   snprintf(gpu->base.name, sizeof gpu->base.name, "gpu:%d", gpu->number);
   context->gpu = gpu;
   context->release_gpu = release;

@@ -11,10 +11,14 @@
 
 typedef struct gpu_link gpu_link;
 
-/* Allocations that can be released together. */
+/* Arrays that can be released together. Each call of cudaMalloc() or cudaFree() costs as much as a kernel over a
+ * hundred megabytes, so a pool may cut its small arrays from slabs. */
 typedef struct {
   gpu_link *gpu;
-  struct gpu_allocation *newest;
+  struct gpu_array *newest;
+  struct gpu_allocation *slab; /* the one that is being cut */
+  int64_t slab_bytes;          /* 0 for none */
+  int64_t held_bytes;
 } gpu_pool;
 
 /* A buffer that grows to the most that has been asked of it, losing its contents when it does. */
@@ -48,8 +52,9 @@ struct gpu_link {
   cudaStream_t own_stream;
   int architecture; /* 90 for compute capability 9.0 */
   int multiprocessors;
-  int double_slowdown; /* against float: 2 on a card made for computing, and 64 on a GeForce */
-  int shared_bytes;    /* that one block uses */
+  int double_slowdown;   /* against float: 2 on a card made for computing, and 64 on a GeForce */
+  int shared_bytes;      /* that one block uses */
+  int wide_shared_bytes; /* that one block uses if it needs little cache */
   char *pinned;
   void *mailbox; /* MAILBOX_BYTES of host memory that kernels can write, which saves a small result its copy */
   int lanes;

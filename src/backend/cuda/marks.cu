@@ -1,20 +1,6 @@
-/* Selecting items without atomics: mark each with a bit, sum the bits word by word, and every item knows its place.
- * Bound by reading 8 bytes an entry. A run is the entries that one output has in one panel. */
-#include "backend/cuda/kernel.cuh"
-
-template <class Test> static __global__ void mark(mark_set marks, Test is_marked) {
-  int64_t i = thread_number();
-  unsigned bits = __ballot_sync(ALL_LANES, i < marks.count && is_marked(i));
-  if (lane_number() != 0 || i >= marks.count) return;
-  marks.bits[i / WARP] = bits;
-  marks.before[i / WARP] = __popc(bits);
-}
-
-static __device__ bool has_mark(const mark_set &marks, int64_t i) { return marks.bits[i / WARP] >> i % WARP & 1; }
-
-static __device__ int64_t marks_before(const mark_set &marks, int64_t i) {
-  return marks.before[i / WARP] + __popc(marks.bits[i / WARP] & ((1U << i % WARP) - 1));
-}
+/* Marking entries and outputs, and moving those marked. Bound by reading 8 bytes an entry.
+ * A run is the entries that one output has in one panel. */
+#include "backend/cuda/marks.cuh"
 
 struct sorted_keys {
   const uint64_t *key;
@@ -68,7 +54,7 @@ static __global__ void marked_first(mark_set marks, int64_t marked, entry_list f
   if (i >= marks.count) return;
   int64_t before = marks_before(marks, i), at = has_mark(marks, i) ? before : marked + i - before;
   to.key[at] = from.key[i];
-  if (from.value) to.value[at] = from.value[i];
+  if (from.value) set_entry_value(&to, at, entry_value(&from, i));
 }
 
 cudaError_t launch_mark_panel_entries(cudaStream_t stream, mark_set marks, const uint64_t *key, uint32_t width,

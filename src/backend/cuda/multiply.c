@@ -3,18 +3,31 @@
 
 enum { FEWEST_PACKED = 3 }; /* fewer columns are quicker one by one, through shared memory */
 
+treadle_status sparse_reserve(gpu_matrix *x, number_type type, int columns) {
+  int64_t bytes = (int64_t)number_bytes(type), slots = 0, packed = 0, binned = 0;
+  for (int i = 0; i < 2; i++) {
+    const sparse_layout *layout = i ? &x->transposed : &x->plain;
+    int64_t width = layout->binned.bins ? 1 : packed_width(columns);
+    slots = greatest(slots, width * layout->slots);
+    if (!layout->csr.start && is_packed(layout, (int)width)) packed = greatest(packed, width * layout->inputs);
+    if (layout->binned.bins) binned = greatest(binned, layout->scattered.inputs);
+  }
+  if (slots) TRY(buffer_reserve(&x->pool, &x->partial, slots * bytes));
+  if (packed) TRY(buffer_reserve(&x->pool, &x->packed, packed * bytes));
+  return binned ? buffer_reserve(&x->pool, &x->bins, binned * bytes) : TREADLE_OK;
+}
+
 static treadle_status sparse_pass(gpu_matrix *x, const sparse_layout *layout, const product_pass *pass) {
-  gpu_link *gpu = x->pool.gpu;
-  int64_t bytes = packed_width(pass->columns.count) * (int64_t)number_bytes(pass->in.type);
-  TRY(buffer_reserve(&x->pool, &x->partial, greatest(x->plain.slots, x->transposed.slots) * bytes));
-  if (pass->columns.count > 1) TRY(buffer_reserve(&x->pool, &x->packed, layout->inputs * bytes));
-  return gpu_check(gpu, launch_sparse_product(gpu->stream, layout, pass, x->packed.data, x->partial.data));
+  TRY(sparse_reserve(x, pass->in.type, pass->columns.count));
+  product_room room = {x->packed.data, x->partial.data, x->bins.data};
+  return gpu_check(x->pool.gpu, launch_sparse_product(x->pool.gpu->stream, layout, pass, room));
 }
 
 static treadle_status run_pass(gpu_matrix *x, bool transposed, const product_pass *pass) {
   if (x->base.dense) return dense_pass(x, transposed, pass);
   const sparse_layout *layout = transposed ? &x->transposed : &x->plain;
-  if (pass->columns.count >= FEWEST_PACKED) return sparse_pass(x, layout, pass);
+  if (layout->csr.start) return gpu_check(x->pool.gpu, launch_csr_product(x->pool.gpu->stream, layout, pass));
+  if (pass->columns.count >= FEWEST_PACKED && !layout->binned.bins) return sparse_pass(x, layout, pass);
   for (int k = 0; k < pass->columns.count; k++) {
     product_pass single = *pass;
     single.columns = (column_set){1, {pass->columns.member[k]}};
@@ -23,15 +36,16 @@ static treadle_status run_pass(gpu_matrix *x, bool transposed, const product_pas
   return TREADLE_OK;
 }
 
-/* Room for DXv, shaped like D. Its padding must be zero, and is only if nothing of another type was left there. */
+/* Room for DXv. Its padding must be zero, and is only if nothing of another type was left there. */
 static treadle_status reserve_between(gpu_matrix *x, const product *job, vectors *between) {
   int width = 0;
   for (int k = 0; k < job->columns.count; k++) width = (int)greatest(width, job->columns.member[k] + 1);
-  int64_t bytes = width * job->middle.stride * (int64_t)number_bytes(job->middle.type);
+  int64_t stride = round_up(x->base.rows, VECTOR_PITCH),
+          bytes = width * stride * (int64_t)number_bytes(job->middle.type);
   bool stale = !x->between.data || bytes > x->between.bytes || x->between_type != job->middle.type;
   TRY(buffer_reserve(&x->pool, &x->between, bytes));
   x->between_type = job->middle.type;
-  *between = (vectors){x->between.data, job->middle.stride, job->middle.type};
+  *between = (vectors){x->between.data, stride, job->middle.type};
   if (!stale) return TREADLE_OK;
   return gpu_check(x->pool.gpu, cudaMemsetAsync(x->between.data, 0, (size_t)x->between.bytes, x->pool.gpu->stream));
 }

@@ -4,41 +4,88 @@
 
 #include <stdlib.h>
 
+enum { ARRAY_ALIGNMENT = 256 }; /* as cudaMalloc()'s */
+
+/* One call of cudaMalloc(), which lasts while any of its arrays does. */
 typedef struct gpu_allocation {
-  void *memory;
-  int64_t bytes;
-  struct gpu_allocation *older;
+  char *memory;
+  int64_t bytes, taken;
+  int arrays;
 } gpu_allocation;
 
-treadle_status pool_take_bytes(gpu_pool *pool, int64_t bytes, void **memory) {
+typedef struct gpu_array {
+  void *memory;
+  gpu_allocation *source;
+  struct gpu_array *older;
+} gpu_array;
+
+static treadle_status allocation_open(gpu_pool *pool, int64_t bytes, gpu_allocation **opened) {
   gpu_link *gpu = pool->gpu;
-  *memory = NULL;
-  bytes = greatest(bytes, 1);
   CUDA_TRY(gpu, bytes > gpu->limit_bytes - gpu->held_bytes ? cudaErrorMemoryAllocation : cudaSuccess);
-  gpu_allocation *record = allocate(1, sizeof *record);
-  if (!record) return OUT_OF_MEMORY(gpu->base.context);
-  cudaError_t error = cudaMalloc(memory, (size_t)bytes);
+  gpu_allocation *allocation = allocate_zeroed(1, sizeof *allocation);
+  if (!allocation) return OUT_OF_MEMORY(gpu->base.context);
+  cudaError_t error = cudaMalloc((void **)&allocation->memory, (size_t)bytes);
   if (error) {
-    free(record);
+    free(allocation);
     return gpu_check(gpu, error);
   }
-  *record = (gpu_allocation){*memory, bytes, pool->newest};
-  pool->newest = record;
+  allocation->bytes = bytes;
+  pool->held_bytes += bytes;
   gpu->held_bytes += bytes;
   gpu->peak_bytes = greatest(gpu->peak_bytes, gpu->held_bytes);
+  *opened = allocation;
   return TREADLE_OK;
 }
 
-static void release_at(gpu_pool *pool, gpu_allocation **link) {
-  gpu_allocation *record = *link;
-  *link = record->older;
-  cudaFree(record->memory); /* waits for the kernels that use it */
-  pool->gpu->held_bytes -= record->bytes;
-  free(record);
+static void allocation_close(gpu_pool *pool, gpu_allocation *allocation) {
+  if (pool->slab == allocation) pool->slab = NULL;
+  if (gpu_is_running(pool->gpu)) cudaFree(allocation->memory); /* waits for the kernels that use it */
+  pool->held_bytes -= allocation->bytes;
+  pool->gpu->held_bytes -= allocation->bytes;
+  free(allocation);
+}
+
+/* Slabs waste a little, so there are none under a limit, or once the card has no room for one. */
+static treadle_status find_room(gpu_pool *pool, int64_t bytes, gpu_allocation **room) {
+  if (bytes <= pool->slab_bytes / 2 && pool->gpu->limit_bytes == INT64_MAX) {
+    bool fits = pool->slab && bytes <= pool->slab->bytes - pool->slab->taken;
+    if (fits || allocation_open(pool, pool->slab_bytes, &pool->slab) == TREADLE_OK) {
+      *room = pool->slab;
+      return TREADLE_OK;
+    }
+    pool->slab_bytes = 0;
+  }
+  return allocation_open(pool, bytes, room);
+}
+
+treadle_status pool_take_bytes(gpu_pool *pool, int64_t bytes, void **memory) {
+  *memory = NULL;
+  bytes = greatest(bytes, 1);
+  gpu_array *array = allocate(1, sizeof *array);
+  if (!array) return OUT_OF_MEMORY(pool->gpu->base.context);
+  gpu_allocation *source = NULL;
+  treadle_status status = find_room(pool, bytes, &source);
+  if (status != TREADLE_OK) {
+    free(array);
+    return status;
+  }
+  *memory = source->memory + source->taken;
+  source->taken += round_up(bytes, ARRAY_ALIGNMENT);
+  source->arrays++;
+  *array = (gpu_array){*memory, source, pool->newest};
+  pool->newest = array;
+  return TREADLE_OK;
+}
+
+static void release_at(gpu_pool *pool, gpu_array **link) {
+  gpu_array *array = *link;
+  *link = array->older;
+  if (--array->source->arrays == 0) allocation_close(pool, array->source);
+  free(array);
 }
 
 void pool_release(gpu_pool *pool, const void *memory) {
-  gpu_allocation **link = &pool->newest;
+  gpu_array **link = &pool->newest;
   while (*link && (*link)->memory != memory) link = &(*link)->older;
   if (*link) release_at(pool, link);
 }

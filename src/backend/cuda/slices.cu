@@ -1,25 +1,12 @@
 /* From pieces to the slices of layout.h. Filling reads 8 or 16 bytes an entry; the rest works on pieces, not entries.
  */
-#include "backend/cuda/kernel.cuh"
+#include "backend/cuda/marks.cuh"
 
 constexpr uint32_t MOST_STEPS = (1U << PIECE_LENGTH_BITS) - 1;
 
 /* How many of the sorted numbers are below `bound`. */
 static __device__ int64_t count_below(const uint32_t *sorted, int64_t count, uint64_t bound) {
-  int64_t low = 0, high = count;
-  while (low < high) {
-    int64_t middle = (low + high) / 2;
-    if (sorted[middle] < bound)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
-static __global__ void swap_key_halves(entry_list entries) {
-  int64_t k = thread_number();
-  if (k < entries.count) entries.key[k] = entries.key[k] << 32 | entries.key[k] >> 32;
+  return first_not(count, [&](int64_t i) { return sorted[i] < bound; });
 }
 
 static __global__ void find_groups(const uint32_t *sorted, int64_t count, int shift, int64_t groups, uint32_t *first) {
@@ -32,23 +19,25 @@ static __global__ void describe_pieces(entry_list entries, piece_table pieces, u
   if (p >= pieces.heads.count) return;
   int64_t head = pieces.heads.position[p];
   uint32_t steps = uint32_t(divide_up(pieces.heads.position[p + 1] - head, step_entries(width)));
-  pieces.output[p] = uint32_t(entries.key[head] >> 32);
-  pieces.sort_key[p] = uint32_t(entries.key[head]) / width << PIECE_LENGTH_BITS | (MOST_STEPS - steps);
+  uint32_t output = uint32_t(entries.key[head] >> KEY_OUTPUT), input = uint32_t(entries.key[head]);
+  uint32_t group = width == WHOLE_WIDTH ? output >> WINDOW_BITS : input / width;
+  pieces.output[p] = output;
+  pieces.sort_key[p] = group << PIECE_LENGTH_BITS | (MOST_STEPS - steps);
   pieces.sorted_piece[p] = uint32_t(p);
 }
 
 /* The place, among the sorted pieces, of a slice's first and longest. */
-static __device__ int64_t first_piece_of(const piece_table &pieces, int panel, int64_t slice) {
-  return pieces.panel_first_piece[panel] + (slice - pieces.panel_first_slice[panel]) * WARP;
+static __device__ int64_t first_piece_of(const piece_table &pieces, int group, int64_t slice) {
+  return pieces.group_first_piece[group] + (slice - pieces.group_first_slice[group]) * WARP;
 }
 
 /* Leaves each slice's own steps in `start`, to be summed. */
 static __global__ void measure_slices(piece_table pieces, slice_set slices) {
   int64_t s = thread_number();
   if (s >= slices.count) return;
-  int panel = int(count_below(pieces.panel_first_slice, pieces.panels, s + 1)) - 1;
-  slices.panel[s] = panel;
-  slices.start[s] = MOST_STEPS - (pieces.sort_key[first_piece_of(pieces, panel, s)] & MOST_STEPS);
+  int group = int(count_below(pieces.group_first_slice, pieces.groups, s + 1)) - 1;
+  slices.panel[s] = group;
+  slices.start[s] = MOST_STEPS - (pieces.sort_key[first_piece_of(pieces, group, s)] & MOST_STEPS);
 }
 
 /* A thread copies one piece, and pads it to the length of its slice. */
@@ -56,9 +45,11 @@ template <class index_type, int STEP>
 static __global__ void fill_slices(entry_list entries, piece_table pieces, slice_set slices) {
   int64_t s = thread_number() / WARP, from = 0, end = 0;
   if (s >= slices.count) return;
-  int panel = slices.panel[s];
-  int64_t place = first_piece_of(pieces, panel, s) + lane_number();
-  if (place < pieces.panel_first_piece[panel + 1]) {
+  int group = slices.panel[s];
+  uint32_t first_input = slices.width == WHOLE_WIDTH ? 0 : group * slices.width;
+  int64_t place = first_piece_of(pieces, group, s) + lane_number();
+  if (slices.destination) slices.destination[thread_number()] = TO_NOWHERE;
+  if (place < pieces.group_first_piece[group + 1]) {
     uint32_t p = pieces.sorted_piece[place];
     pieces.slot[p] = uint32_t(slices.first_slot + thread_number());
     from = pieces.heads.position[p];
@@ -69,8 +60,9 @@ static __global__ void fill_slices(entry_list entries, piece_table pieces, slice
     bundle<float, STEP> high;
     bundle<int32_t, STEP> low;
     for (int i = 0; i < STEP; i++, from++) {
-      index[i] = index_type(from < end ? uint32_t(entries.key[from]) - panel * slices.width : slices.width);
-      split_value halves = value_split(from < end && entries.value ? entries.value[from] : 0, slices.values.raw);
+      index[i] = index_type(from < end ? uint32_t(entries.key[from]) - first_input : slices.width);
+      split_value halves =
+          value_split(from < end && entries.value ? entry_value(&entries, from) : 0, slices.values.raw);
       high[i] = halves.high;
       low[i] = halves.low;
     }
@@ -78,20 +70,49 @@ static __global__ void fill_slices(entry_list entries, piece_table pieces, slice
     store(static_cast<index_type *>(slices.index), at, index);
     if (!entries.value) continue;
     store(slices.values.high, at, high);
-    store(slices.values.low, at, low);
+    if (slices.values.low) store(slices.values.low, at, low);
   }
 }
 
-/* Merges two tables that are each in order of output: an output lists the first's slots, then the second's. */
-static __global__ void list_slots(piece_table first, piece_table second, sparse_layout layout) {
-  int64_t i = thread_number();
-  if (i <= layout.outputs) layout.slot_start[i] = first.output_first_piece[i] + second.output_first_piece[i];
-  if (i < first.heads.count) layout.slot_list[i + second.output_first_piece[first.output[i]]] = first.slot[i];
-  if (i < second.heads.count) layout.slot_list[i + first.output_first_piece[second.output[i] + 1]] = second.slot[i];
+static __device__ uint32_t pieces_before(const piece_tables &pieces, int64_t output) {
+  return pieces.panels.output_first_piece[output] + pieces.scattered.output_first_piece[output];
 }
 
-cudaError_t launch_swap_key_halves(cudaStream_t stream, entry_list entries) {
-  return launch(swap_key_halves, entries.count, stream, entries);
+struct needs_second_pass {
+  piece_tables pieces;
+
+  __device__ bool operator()(int64_t output) const {
+    if (pieces_before(pieces, output + 1) - pieces_before(pieces, output) != 1) return true;
+    const uint32_t *first = pieces.panels.output_first_piece + output;
+    return !(first[1] > first[0] ? pieces.panels.may_be_direct : pieces.scattered.may_be_direct);
+  }
+};
+
+/* Sends piece `p` of a table to its output or to the second pass. `rank` is its place among both tables' pieces. */
+static __device__ void route_piece(const mark_set &summed, const piece_table &table, int64_t p, int64_t rank,
+                                   const slice_set &slices, uint32_t *slot_list) {
+  uint32_t output = table.output[p], slot = table.slot[p];
+  bool direct = !has_mark(summed, output);
+  if (!direct) slot_list[rank - (output - marks_before(summed, output))] = slot;
+  if (slices.destination) slices.destination[slot - slices.first_slot] = direct ? int32_t(output) : TO_SLOT;
+}
+
+/* An output lists its panels' slots, then its scattered ones. Each output that is not summed has just one piece. */
+static __global__ void route_pieces(mark_set summed, piece_tables pieces, sparse_layout layout) {
+  const piece_table &panels = pieces.panels, &scattered = pieces.scattered;
+  const slot_sums &sums = layout.sums;
+  int64_t i = thread_number();
+  if (i == layout.outputs) sums.slot_start[sums.count] = uint32_t(pieces_before(pieces, i) - (i - sums.count));
+  if (i < layout.outputs && has_mark(summed, i)) {
+    int64_t place = marks_before(summed, i);
+    sums.output[place] = uint32_t(i);
+    sums.slot_start[place] = uint32_t(pieces_before(pieces, i) - (i - place));
+  }
+  if (i < panels.heads.count)
+    route_piece(summed, panels, i, i + scattered.output_first_piece[panels.output[i]], layout.panels, sums.slot_list);
+  if (i < scattered.heads.count)
+    route_piece(summed, scattered, i, i + panels.output_first_piece[scattered.output[i] + 1], layout.scattered,
+                sums.slot_list);
 }
 
 cudaError_t launch_find_groups(cudaStream_t stream, const uint32_t *sorted, int64_t count, int shift, int64_t groups,
@@ -112,7 +133,11 @@ cudaError_t launch_fill_slices(cudaStream_t stream, entry_list entries, piece_ta
   return launch(kernel, slices.count * WARP, stream, entries, pieces, slices);
 }
 
-cudaError_t launch_list_slots(cudaStream_t stream, piece_table first, piece_table second, sparse_layout layout) {
-  int64_t threads = greatest(layout.outputs + 1, greatest(first.heads.count, second.heads.count));
-  return launch(list_slots, threads, stream, first, second, layout);
+cudaError_t launch_mark_summed_outputs(cudaStream_t stream, mark_set marks, piece_tables pieces) {
+  return launch(mark<needs_second_pass>, marks.count, stream, marks, needs_second_pass{pieces});
+}
+
+cudaError_t launch_route_pieces(cudaStream_t stream, mark_set summed, piece_tables pieces, sparse_layout layout) {
+  int64_t threads = greatest(layout.outputs + 1, greatest(pieces.panels.heads.count, pieces.scattered.heads.count));
+  return launch(route_pieces, threads, stream, summed, pieces, layout);
 }

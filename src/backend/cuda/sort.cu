@@ -9,17 +9,25 @@ template <class T> static void take_order(cub::DoubleBuffer<T> buffers, T *&sort
   spare = buffers.Alternate();
 }
 
-cudaError_t launch_sort_entries(cudaStream_t stream, void *work, size_t *work_bytes, entry_list *entries,
-                                entry_list *spare, int output_bits) {
-  cub::DoubleBuffer<uint64_t> keys(entries->key, spare->key);
-  cub::DoubleBuffer<double> values(entries->value, spare->value);
-  int first = 32, last = first + output_bits;
+template <class real>
+static cudaError_t sort_valued(cudaStream_t stream, void *work, size_t *work_bytes, cub::DoubleBuffer<uint64_t> &keys,
+                               entry_list *entries, entry_list *spare, int first, int last) {
+  cub::DoubleBuffer<real> values(static_cast<real *>(entries->value), static_cast<real *>(spare->value));
   cudaError_t error =
-      entries->value
-          ? cub::DeviceRadixSort::SortPairs(work, *work_bytes, keys, values, entries->count, first, last, stream)
-          : cub::DeviceRadixSort::SortKeys(work, *work_bytes, keys, entries->count, first, last, stream);
+      cub::DeviceRadixSort::SortPairs(work, *work_bytes, keys, values, entries->count, first, last, stream);
+  entries->value = values.Current();
+  spare->value = values.Alternate();
+  return error;
+}
+
+cudaError_t launch_sort_entries(cudaStream_t stream, void *work, size_t *work_bytes, entry_list *entries,
+                                entry_list *spare, key_half half, int bits) {
+  cub::DoubleBuffer<uint64_t> keys(entries->key, spare->key);
+  auto with_values = entries->type == FLOAT64 ? sort_valued<double> : sort_valued<float>;
+  cudaError_t error = entries->value ? with_values(stream, work, work_bytes, keys, entries, spare, half, half + bits)
+                                     : cub::DeviceRadixSort::SortKeys(work, *work_bytes, keys, entries->count, half,
+                                                                      half + bits, stream);
   take_order(keys, entries->key, spare->key);
-  take_order(values, entries->value, spare->value);
   return error;
 }
 

@@ -8,10 +8,7 @@ static treadle_status allocate_vectors(backend *self, size_t bytes, void **memor
   return gpu_check(gpu, cudaMemsetAsync(*memory, 0, bytes, gpu->stream));
 }
 
-static void release_vectors(backend *self, void *memory) {
-  gpu_link *gpu = (gpu_link *)self;
-  if (gpu_is_running(gpu)) pool_release(&gpu->vectors, memory); /* the child of a fork must not call CUDA */
-}
+static void release_vectors(backend *self, void *memory) { pool_release(&((gpu_link *)self)->vectors, memory); }
 
 static treadle_status upload(backend *self, void *to, const void *from, size_t bytes) {
   return gpu_upload((gpu_link *)self, to, from, (int64_t)bytes);
@@ -47,6 +44,8 @@ const backend_table gpu_table = {.allocate = allocate_vectors,
                                  .upload = upload,
                                  .download = download,
                                  .prepare = gpu_prepare,
+                                 .prepare_arrays = gpu_prepare_arrays,
+                                 .describe = gpu_describe_matrix,
                                  .discard = gpu_discard,
                                  .multiply = gpu_multiply,
                                  .run_sweep = run_sweep,
