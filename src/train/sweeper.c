@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/threads.h"
 #include "linalg/vectors.h"
 #include "train/totals.h"
 
@@ -10,6 +11,7 @@
 static treadle_status upload_folds(const train_problem *problem, const sweeper *s) {
   double *folds = allocate(s->x->rows, sizeof *folds);
   if (!folds) return OUT_OF_MEMORY(s->x->owner->context);
+#pragma omp parallel for num_threads(threads_for(s->x->owner->context->threads, s->x->rows, WEIGHT_GRAIN))
   for (int64_t i = 0; i < s->x->rows; i++) folds[i] = problem->folds[i];
   treadle_status status = vectors_upload(s->x->owner, s->pattern.vector.fold, 0, folds, s->x->rows);
   free(folds);

@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { LEAST_SHARED_BYTES = 8 << 10 };
@@ -32,10 +33,29 @@ static int64_t limit_from_environment(const char *name) {
   return limit > 0 ? limit : INT64_MAX;
 }
 
+static size_t pinned_bytes(const gpu_link *gpu) { return (size_t)gpu->lanes * 2 * STAGE_BYTES; }
+
+/* Huge pages pin several times faster than cudaMallocHost()'s small ones. A fork must not share them, or a later write
+ * could move one from under the card. Where they cannot be pinned, copies through them are only slower. */
+static cudaError_t pin_stages(gpu_link *gpu) {
+  void *memory = mmap(NULL, pinned_bytes(gpu), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return cudaErrorMemoryAllocation;
+  gpu->pinned = memory;
+  madvise(memory, pinned_bytes(gpu), MADV_HUGEPAGE);
+  madvise(memory, pinned_bytes(gpu), MADV_DONTFORK);
+  if (cudaHostRegister(memory, pinned_bytes(gpu), cudaHostRegisterDefault)) cudaGetLastError();
+  return cudaSuccess;
+}
+
+static void unpin_stages(gpu_link *gpu) {
+  if (!gpu->pinned) return;
+  cudaStreamSynchronize(gpu->stream);
+  if (cudaHostUnregister(gpu->pinned)) cudaGetLastError();
+  munmap(gpu->pinned, pinned_bytes(gpu));
+}
+
 static cudaError_t create_lanes(gpu_link *gpu) {
-  size_t lane_bytes = (size_t)gpu->lanes * 2 * STAGE_BYTES;
-  cudaError_t error = cudaMallocHost((void **)&gpu->pinned, lane_bytes + MAILBOX_BYTES);
-  if (!error) gpu->mailbox = gpu->pinned + lane_bytes;
+  cudaError_t error = pin_stages(gpu);
   for (int i = 0; error == cudaSuccess && i < 2 * gpu->lanes; i++) {
     gpu->lane[i / 2].buffer[i % 2] = gpu->pinned + (ptrdiff_t)i * STAGE_BYTES;
     error = cudaEventCreateWithFlags(&gpu->lane[i / 2].vacated[i % 2], cudaEventDisableTiming);
@@ -64,6 +84,7 @@ static void *start(void *link) {
   if (!error) error = cudaStreamCreateWithFlags(&gpu->own_stream, cudaStreamNonBlocking);
   gpu->stream = gpu->own_stream;
   if (!error) error = create_lanes(gpu);
+  if (!error) error = cudaMallocHost(&gpu->mailbox, MAILBOX_BYTES);
   if (!error) error = cudaMalloc((void **)&gpu->partial_sums, sizeof(sweep_sums) * MOST_SWEEP_BLOCKS * MOST_WIDTH);
   if (error) snprintf(gpu->problem, sizeof gpu->problem, "%s", cudaGetErrorString(error));
   return NULL;
@@ -87,7 +108,8 @@ static void release(gpu_link *gpu) {
     gpu_unload_programs(gpu);
     pool_release_all(&gpu->scratch_pool);
     cudaFree(gpu->partial_sums);
-    cudaFreeHost(gpu->pinned);
+    cudaFreeHost(gpu->mailbox);
+    unpin_stages(gpu);
     cudaStreamDestroy(gpu->own_stream);
   }
   free(gpu);
