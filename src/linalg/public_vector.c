@@ -44,6 +44,7 @@ static treadle_status hand_over(treadle_vector *draft, treadle_status status, tr
 
 treadle_status treadle_vector_create(treadle_context *context, treadle_number_type type, int64_t length, int columns,
                                      treadle_vector **vector) {
+  if (!vector) return REFUSE(context, "the place for the vector is NULL");
   *vector = NULL;
   TRY(check_shape(context, type, length, columns, length));
   treadle_vector draft = {.length = length, .columns = columns};
@@ -67,6 +68,7 @@ static treadle_status check_wrapped(treadle_context *context, treadle_memory mem
 
 treadle_status treadle_vector_wrap(treadle_context *context, treadle_number_type type, treadle_memory memory,
                                    void *data, int64_t length, int columns, int64_t stride, treadle_vector **vector) {
+  if (!vector) return REFUSE(context, "the place for the vector is NULL");
   *vector = NULL;
   if (stride == 0) stride = length;
   TRY(check_shape(context, type, length, columns, stride));

@@ -28,6 +28,8 @@ static void impossible_shapes_are_refused(void) {
   CHECK_STATUS(context, treadle_vector_create(context, TREADLE_DOUBLE, INT64_C(1) << 55, 1, &made),
                is_on_cpu() ? TREADLE_ERROR_MEMORY : TREADLE_ERROR_DEVICE_MEMORY);
   CHECK(made == NULL);
+  CHECK_REFUSED(treadle_vector_create(context, TREADLE_FLOAT, 1, 1, NULL), "the place for the vector is NULL");
+  CHECK_REFUSED(treadle_vector_wrap(context, TREADLE_DOUBLE, here, data, 4, 1, 4, NULL), "the place for the vector");
   treadle_vector_destroy(whole);
 }
 
