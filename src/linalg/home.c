@@ -27,13 +27,17 @@ static treadle_status enter_gpu(treadle_context *context, backend **home) {
   return TREADLE_OK;
 }
 
+static void note_use_of_cpu(treadle_context *context) {
+  notify(context, TREADLE_NOTE, "%s; using the CPU", context->message);
+}
+
 static bool auto_takes_gpu(treadle_context *context, int64_t bytes) {
   if (context->gpu_objects) return true;
   if (context->cpu_objects) return false;
   if (context->has_callers_stream) return true;
   if ((double)bytes < PAYING_BYTES * pow(context->threads, THREAD_EXPONENT) || !gpu_is_installed()) return false;
   if (gpu_expect_room(context, bytes) == TREADLE_OK) return true;
-  notify(context, TREADLE_NOTE, "%s; using the CPU", context->message);
+  note_use_of_cpu(context);
   return false;
 }
 
@@ -41,6 +45,17 @@ treadle_status home_enter(treadle_context *context, treadle_memory source, int64
   if (source != TREADLE_HOST) return home_enter_at(context, source, home);
   bool takes_gpu = context->device == DEVICE_AUTO ? auto_takes_gpu(context, bytes) : context->device == DEVICE_GPU;
   return takes_gpu ? enter_gpu(context, home) : enter_cpu(context, home);
+}
+
+bool home_fall_back(treadle_memory source, treadle_status status, backend **home) {
+  backend *card = *home;
+  treadle_context *context = card->context;
+  bool size_chose = source == TREADLE_HOST && context->device == DEVICE_AUTO && context->gpu_objects == 1 &&
+                    !context->has_callers_stream;
+  if (status != TREADLE_ERROR_DEVICE_MEMORY || !size_chose || enter_cpu(context, home) != TREADLE_OK) return false;
+  note_use_of_cpu(context);
+  home_leave(card);
+  return true;
 }
 
 treadle_status home_enter_at(treadle_context *context, treadle_memory memory, backend **home) {

@@ -10,6 +10,9 @@
 treadle_status home_enter(treadle_context *context, treadle_memory source, int64_t bytes, backend **home);
 /* Likewise for an object that goes on using the caller's memory, and so must live where that is. */
 treadle_status home_enter_at(treadle_context *context, treadle_memory memory, backend **home);
+/* Making an object can take several times its size. If `status` says that the card lacked that room, and only the
+ * object's size sent it there, moves `home` to the CPU with a note. Returns whether it did. */
+bool home_fall_back(treadle_memory source, treadle_status status, backend **home);
 /* The last step in destroying an object, since the context and `home` may go with it. */
 void home_leave(backend *home);
 

@@ -24,6 +24,13 @@ static int64_t bytes_of(const treadle_matrix_arrays *arrays) {
   return arrays->entries * entry + (arrays->rows + arrays->columns) * number;
 }
 
+/* Replaces what a failed attempt has left. */
+static treadle_status lay_out(treadle_matrix *made, const treadle_matrix_arrays *arrays) {
+  matrix_discard(made->prepared);
+  made->prepared = NULL;
+  return made->home->table->prepare_arrays(made->home, arrays, &made->prepared);
+}
+
 treadle_status treadle_matrix_prepare(treadle_context *context, const treadle_matrix_arrays *given_arrays,
                                       treadle_matrix **new_matrix) {
   if (!new_matrix) return FAIL(context, TREADLE_ERROR_ARGUMENT, "the place for the matrix is NULL");
@@ -38,7 +45,8 @@ treadle_status treadle_matrix_prepare(treadle_context *context, const treadle_ma
     free(made);
     return status;
   }
-  status = made->home->table->prepare_arrays(made->home, &arrays, &made->prepared);
+  status = lay_out(made, &arrays);
+  if (home_fall_back(arrays.memory, status, &made->home)) status = lay_out(made, &arrays);
   if (status == TREADLE_OK)
     *new_matrix = made;
   else

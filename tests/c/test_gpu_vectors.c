@@ -1,4 +1,4 @@
-/* The caller's vectors on the GPU, and when "auto" puts them there. */
+/* The caller's vectors on the GPU, and when "auto" puts them and matrices there. */
 #include "gpu_fixture.h"
 #include "vector_cases.h"
 
@@ -46,6 +46,35 @@ static void a_full_card_is_passed_over_with_a_note(void) {
   treadle_context_destroy(context);
 }
 
+/* The card has room for the matrix, at 8 bytes an entry, but not for sorting its entries. */
+static void a_matrix_that_the_card_cannot_prepare_goes_to_the_cpu(void) {
+  char notice[MESSAGE_BYTES] = "";
+  setenv("TREADLE_GPU_MEMORY_LIMIT", "40000000", 1);
+  treadle_context *context = context_on("auto");
+  treadle_context_on_notice(context, keep_notice, notice);
+  CHECK_OK(context, treadle_context_set_threads(context, 1));
+  int32_t *zeros = calloc(LARGE, sizeof *zeros);
+  treadle_matrix_arrays arrays = TREADLE_MATRIX_ARRAYS_INIT;
+  arrays.format = TREADLE_COO;
+  arrays.rows = arrays.columns = 1;
+  arrays.entries = LARGE;
+  arrays.row_of = arrays.column_of = zeros;
+  treadle_matrix *ones = NULL;
+  CHECK_OK(context, treadle_matrix_prepare(context, &arrays, &ones));
+  unsetenv("TREADLE_GPU_MEMORY_LIMIT");
+  CHECK_CONTAINS(notice, "too little free memory");
+
+  treadle_vector *x = vector_of(context, TREADLE_FLOAT, 1, 1, NULL), *y = vector_of(context, TREADLE_FLOAT, 1, 1, NULL);
+  CHECK_CONTAINS(treadle_vector_device(x), "cpu");
+  CHECK_OK(context, treadle_vector_upload(context, x, (const float[]){1}));
+  CHECK_OK(context, treadle_matrix_multiply(context, 1, ones, x, 0, y));
+  CHECK_CLOSE(sum_of(context, y), LARGE, 0);
+  treadle_vector_destroy(x), treadle_vector_destroy(y);
+  treadle_matrix_destroy(ones);
+  treadle_context_destroy(context);
+  free(zeros);
+}
+
 static void lengths_pass_32_bits(void) {
   const int64_t length = (INT64_C(1) << 32) + 7;
   treadle_context *context = context_on("gpu");
@@ -67,6 +96,7 @@ int main(void) {
   check_vector_rules("gpu");
   RUN(the_first_vector_decides);
   RUN(a_full_card_is_passed_over_with_a_note);
+  RUN(a_matrix_that_the_card_cannot_prepare_goes_to_the_cpu);
   RUN(lengths_pass_32_bits);
   return 0;
 }
