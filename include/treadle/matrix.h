@@ -32,7 +32,10 @@ typedef struct treadle_matrix_arrays {
   const void *values; /* in a sparse format, NULL when all are 1 */
 } treadle_matrix_arrays;
 #define TREADLE_MATRIX_ARRAYS_INIT                                                                                     \
-  { .size = sizeof(treadle_matrix_arrays) }
+  {                                                                                                                    \
+    sizeof(treadle_matrix_arrays), TREADLE_CSR, TREADLE_FLOAT, TREADLE_HOST, TREADLE_INT32, TREADLE_INT32, 0, 0, 0, 0, \
+        NULL, NULL, NULL, NULL                                                                                         \
+  }
 
 typedef struct treadle_matrix_info {
   size_t size;
@@ -43,7 +46,7 @@ typedef struct treadle_matrix_info {
   int64_t bytes;                          /* of the device's memory */
 } treadle_matrix_info;
 #define TREADLE_MATRIX_INFO_INIT                                                                                       \
-  { .size = sizeof(treadle_matrix_info) }
+  { sizeof(treadle_matrix_info), 0, 0, 0, TREADLE_FLOAT, "", "", "", 0 }
 
 /* Checks the arrays and lays the matrix out. It keeps no pointer to them. */
 TREADLE_API treadle_status treadle_matrix_prepare(treadle_context *context, const treadle_matrix_arrays *arrays,

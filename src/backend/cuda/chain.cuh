@@ -4,6 +4,8 @@
 
 #include "backend/cuda/kernel.cuh"
 
+#include <pthread.h>
+
 __device__ inline void await_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
@@ -14,6 +16,17 @@ __device__ inline void let_next_kernel_start() {
 #if __CUDA_ARCH__ >= 900
   cudaTriggerProgrammaticLaunchCompletion();
 #endif
+}
+
+/* A kernel's allowance belongs to the process, so it only ever rises, and one thread at a time raises it. */
+inline cudaError_t allow_shared_memory(const void *kernel, size_t bytes, cudaFuncAttributes *compiled) {
+  static pthread_mutex_t raising = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&raising);
+  cudaError_t error = cudaFuncGetAttributes(compiled, kernel);
+  if (!error && bytes > size_t(compiled->maxDynamicSharedSizeBytes))
+    error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(bytes));
+  pthread_mutex_unlock(&raising);
+  return error;
 }
 
 /* The first kernel waits for the stream as usual. Empty ones are left out, and none is launched after an error. */
@@ -28,9 +41,7 @@ struct kernel_chain {
     constexpr int FIRST_THAT_CAN_WAIT = 90;
     if (error || blocks == 0) return;
     cudaFuncAttributes compiled;
-    error = cudaFuncGetAttributes(&compiled, kernel);
-    if (!error && shared_bytes > size_t(compiled.maxDynamicSharedSizeBytes))
-      error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, int(shared_bytes));
+    error = allow_shared_memory(reinterpret_cast<const void *>(kernel), shared_bytes, &compiled);
     if (error) return;
     cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;

@@ -65,7 +65,7 @@ treadle_status pool_take_bytes(gpu_pool *pool, int64_t bytes, void **memory) {
   if (!array) return OUT_OF_MEMORY(pool->gpu->base.context);
   gpu_allocation *source = NULL;
   treadle_status status = find_room(pool, bytes, &source);
-  if (status != TREADLE_OK) {
+  if (!source) {
     free(array);
     return status;
   }

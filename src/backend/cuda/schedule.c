@@ -48,7 +48,7 @@ static treadle_status plan_and_upload(builder *b, const host_plan *plan, slice_s
 treadle_status schedule_panels(builder *b, slice_set *slices) {
   int64_t count = slices->count, panels = divide_up(slices->inputs, slices->width);
   slices->blocks = (int)least(b->gpu->multiprocessors, count);
-  int64_t value_bytes = !slices->values.high ? 0 : b->raw ? sizeof(double) : sizeof(float);
+  int64_t value_bytes = slices->values.high ? (int64_t)number_bytes(b->raw ? FLOAT64 : FLOAT32) : 0;
   host_plan plan = {(int64_t)WARP * PANEL_STEP * ((int64_t)sizeof(uint16_t) + value_bytes),
                     allocate(count + 1, sizeof *plan.start), allocate(count, sizeof *plan.panel),
                     allocate(slices->blocks + 1, sizeof *plan.first_job),
