@@ -4,7 +4,7 @@
 #define TREADLE_DATA_DATASET_H
 
 #include "data/arena.h"
-#include "treadle/dataset.h"
+#include "data/schema.h"
 
 /* Columns count from 0 and stay below this, which leaves room for the bias in 31 bits. */
 #define MOST_COLUMNS INT64_C(2147483646)
@@ -53,7 +53,9 @@ struct treadle_dataset {
   line_jump *jumps; /* in row order; none where the rows are the file's lines */
   int64_t jump_count;
   int64_t jump_capacity;
-  arena storage; /* holds the blocks' arrays */
+  data_schema schema;
+  int64_t dropped_rows; /* for an empty cell */
+  arena storage;        /* holds the blocks' arrays */
 };
 
 static inline int64_t block_entries(const row_block *block) { return block->start[block->rows]; }

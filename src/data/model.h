@@ -3,6 +3,7 @@
 #define TREADLE_DATA_MODEL_H
 
 #include "data/losses.h"
+#include "data/schema.h"
 
 /* What a model was trained for. */
 typedef struct {
@@ -20,8 +21,9 @@ struct treadle_model {
   int columns; /* 1 for two classes, unless the loss ties them; else one for each class */
   int64_t features;
   double bias;
-  double rho;      /* the threshold of a one-class or ROC-area model, which its scores have taken off */
-  double *weights; /* model_rows() rows of `columns` */
+  double rho;         /* the threshold of a one-class or ROC-area model, which its scores have taken off */
+  double *weights;    /* model_rows() rows of `columns` */
+  data_schema schema; /* of the training data */
 };
 
 static inline int64_t model_rows(const treadle_model *model) { return model->features + (model->bias >= 0); }

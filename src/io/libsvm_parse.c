@@ -135,7 +135,7 @@ static bool finish_line(cursor *parser, piece_outcome *outcome) {
   return true;
 }
 
-static bool keep_row(const cursor *parser, const row_head *head, libsvm_rows *rows, piece_outcome *outcome) {
+static bool keep_row(const cursor *parser, const row_head *head, parsed_rows *rows, piece_outcome *outcome) {
   const int64_t end = parser->entries;
   if (!buffer_append(&rows->labels, &head->label, sizeof head->label) ||
       !buffer_append(&rows->starts, &end, sizeof end) ||
@@ -149,7 +149,7 @@ static bool keep_row(const cursor *parser, const row_head *head, libsvm_rows *ro
 }
 
 /* A run of lines without rows makes one jump. */
-static bool skip_line(cursor *parser, libsvm_rows *rows, piece_outcome *outcome) {
+static bool skip_line(cursor *parser, parsed_rows *rows, piece_outcome *outcome) {
   const line_jump jump = {rows->block.rows, outcome->lines + 1};
   if (rows->jumps.length > 0 && ((const line_jump *)buffer_end(&rows->jumps))[-1].row == jump.row)
     rows->jumps.length -= (int64_t)sizeof jump;
@@ -157,7 +157,7 @@ static bool skip_line(cursor *parser, libsvm_rows *rows, piece_outcome *outcome)
   return finish_line(parser, outcome);
 }
 
-static bool take_line(cursor *parser, const text_piece *piece, bool with_survey, libsvm_rows *rows,
+static bool take_line(cursor *parser, const text_piece *piece, bool with_survey, parsed_rows *rows,
                       piece_outcome *outcome) {
   outcome->lines++;
   parser->at = skip_blanks(parser->at);
@@ -171,7 +171,7 @@ static bool take_line(cursor *parser, const text_piece *piece, bool with_survey,
 }
 
 /* Room for the most entries that the piece could hold spares a check on each; untouched pages cost nothing. */
-static bool start_afresh(const text_piece *piece, libsvm_rows *rows) {
+static bool start_afresh(const text_piece *piece, parsed_rows *rows) {
   const int64_t most_entries = (piece->end - piece->begin) / SHORTEST_ENTRY, zero = 0;
   rows->block = (row_block){0};
   rows->columns = rows->starts.length = rows->labels.length = rows->groups.length = rows->jumps.length = 0;
@@ -182,7 +182,7 @@ static bool start_afresh(const text_piece *piece, libsvm_rows *rows) {
          buffer_reserve(&rows->values, most_entries * (int64_t)sizeof(double));
 }
 
-void libsvm_parse(const text_piece *piece, bool with_survey, libsvm_rows *rows, piece_outcome *outcome) {
+void libsvm_parse(const text_piece *piece, bool with_survey, parsed_rows *rows, piece_outcome *outcome) {
   if (!start_afresh(piece, rows)) {
     run_out_of_memory(outcome);
     return;
@@ -200,7 +200,7 @@ void libsvm_parse(const text_piece *piece, bool with_survey, libsvm_rows *rows, 
   rows->block.value = parser.all_ones ? NULL : parser.value;
 }
 
-void libsvm_rows_release(libsvm_rows *rows) {
+void parsed_rows_release(parsed_rows *rows) {
   buffer_release(&rows->jumps);
   buffer_release(&rows->starts);
   buffer_release(&rows->labels);

@@ -13,7 +13,7 @@
 enum { PIECE_BYTES = 1 << 20 };
 
 typedef struct {
-  libsvm_rows rows;
+  parsed_rows rows;
   arena storage;
 } reader_worker;
 
@@ -37,7 +37,7 @@ static void store_piece(void *job, const pipeline_task *task, const text_piece *
   dataset_reader *reader = job;
   reader_worker *worker = &reader->workers[task->worker];
   stored_piece *stored = &reader->slots[task->slot];
-  libsvm_rows *rows = &worker->rows;
+  parsed_rows *rows = &worker->rows;
   libsvm_parse(piece, true, rows, outcome);
   const buffer spare = stored->jumps; /* the worker moves on before the commit, so the two trade buffers */
   *stored = (stored_piece){rows->block, rows->columns, rows->survey, rows->qids, rows->jumps};
@@ -80,7 +80,7 @@ static treadle_status read_rows(input_file *input, int64_t piece_bytes, treadle_
   const text_consumer consumer = {&reader, "read", piece_bytes, threads, store_piece, append_piece};
   treadle_status status = reader.workers && reader.slots ? scan_text(input, &consumer) : OUT_OF_MEMORY(input->context);
   for (int i = 0; reader.workers && i < threads; i++) {
-    libsvm_rows_release(&reader.workers[i].rows);
+    parsed_rows_release(&reader.workers[i].rows);
     arena_adopt(&dataset->storage, &reader.workers[i].storage);
   }
   for (int i = 0; reader.slots && i < slots; i++) buffer_release(&reader.slots[i].jumps);

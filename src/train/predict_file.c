@@ -35,7 +35,7 @@ typedef struct {
   gpu_scorer *gpu; /* NULL on the CPU */
   input_file input;
   output_file output;
-  libsvm_rows *rows; /* by worker on the CPU; by slot when they wait for the GPU */
+  parsed_rows *rows; /* by worker on the CPU; by slot when they wait for the GPU */
   scored_piece *slots;
   metric_tally counts;
   qid_lines qids;
@@ -103,7 +103,7 @@ static treadle_status score_on_gpu(const predictor *job, const row_block *block,
 
 static void score_piece(void *state, const pipeline_task *task, const text_piece *text, piece_outcome *outcome) {
   const predictor *job = state;
-  libsvm_rows *rows = &job->rows[job->gpu ? task->slot : task->worker];
+  parsed_rows *rows = &job->rows[job->gpu ? task->slot : task->worker];
   scored_piece *piece = &job->slots[task->slot];
   piece->text.length = 0;
   libsvm_parse(text, false, rows, outcome);
@@ -138,7 +138,7 @@ static treadle_status score_pieces(predictor *job) {
   bool allocated = job->rows && job->slots;
   treadle_status status = allocated ? scan_text(&job->input, &consumer) : OUT_OF_MEMORY(job->context);
   for (int slot = 0; allocated && slot < slots; slot++) {
-    libsvm_rows_release(&job->rows[slot]);
+    parsed_rows_release(&job->rows[slot]);
     release_piece(&job->slots[slot]);
   }
   free(job->rows);

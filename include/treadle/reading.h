@@ -1,0 +1,42 @@
+/* Reading data as people have it: LIBSVM text, CSV and its kin, .npy and SciPy's .npz, compressed or not.
+ * The format is recognised by content. A model remembers how its training data were read. */
+#ifndef TREADLE_READING_H
+#define TREADLE_READING_H
+
+#include "treadle/dataset.h"
+#include "treadle/model.h"
+
+#include <stddef.h>
+
+/* What becomes of an empty cell. */
+typedef enum treadle_missing {
+  TREADLE_MISSING_REFUSE = 0,
+  TREADLE_MISSING_ZERO = 1,
+  TREADLE_MISSING_MEAN = 2, /* of its column in the training data */
+  TREADLE_MISSING_DROP = 3  /* its row is left out */
+} treadle_missing;
+
+/* A column of a table is given by its name, or by its number from 1. */
+typedef struct treadle_read_options {
+  size_t size;
+  const char *label; /* NULL for the first column */
+  const char *const *ignored;
+  int ignored_count;
+  const char *const *categorical; /* each value of these becomes a feature of its own */
+  int categorical_count;
+  treadle_missing missing;
+  const treadle_dataset *like; /* read as this set was read, as held-out rows must be; the rest is then unused */
+} treadle_read_options;
+#define TREADLE_READ_OPTIONS_INIT                                                                                      \
+  { sizeof(treadle_read_options), NULL, NULL, 0, NULL, 0, TREADLE_MISSING_REFUSE, NULL }
+
+/* treadle_dataset_read() is this with NULL for `options`. */
+TREADLE_API treadle_status treadle_dataset_read_with(treadle_context *context, const char *path,
+                                                     const treadle_read_options *options, treadle_dataset **dataset);
+
+/* Text labels are numbered from 1 in the order in which they first appear. These give the text of such a number, or
+ * NULL if the labels are numbers themselves. */
+TREADLE_API const char *treadle_dataset_class_name(const treadle_dataset *dataset, int label);
+TREADLE_API const char *treadle_model_class_name(const treadle_model *model, int label);
+
+#endif

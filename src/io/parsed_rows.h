@@ -1,0 +1,27 @@
+/* What a parser of labelled rows makes of one piece of text. */
+#ifndef TREADLE_IO_PARSED_ROWS_H
+#define TREADLE_IO_PARSED_ROWS_H
+
+#include "data/dataset.h"
+#include "io/text_scan.h"
+
+/* The first line whose row has a qid, and the first whose row has none; 0 where there is no such line. */
+typedef struct {
+  int64_t first_with, first_without;
+} qid_lines;
+
+/* The rows of one piece, from whose start its lines count. It starts as zeros, and keeps its memory from one piece to
+ * the next. */
+typedef struct {
+  OWN_CACHE_LINE row_block block; /* may have no rows; it has groups only if every row has one */
+  int64_t columns;                /* the largest index */
+  number_survey survey;           /* if asked for */
+  qid_lines qids;
+  int64_t dropped; /* rows left out for an empty cell */
+  buffer jumps;    /* of line_jump, for each row after a blank line or a comment */
+  buffer starts, labels, groups, column_numbers, values;
+} parsed_rows;
+
+void parsed_rows_release(parsed_rows *rows);
+
+#endif
