@@ -1,4 +1,4 @@
-/* treadle train: from a LIBSVM file to a model. */
+/* treadle train: from a file of labelled rows to a model. */
 #include "commands.h"
 #include "console.h"
 #include "files.h"
@@ -78,8 +78,10 @@ static train_outcome train(treadle_context *context, const train_request *reques
 
   double started = seconds_now();
   treadle_train_warm_up_for(context, &request->options, input_bytes(request->data_path));
-  if (held_out_path) require(context, treadle_dataset_read(context, held_out_path, &held_out));
-  require(context, treadle_dataset_read(context, request->data_path, &outcome.dataset));
+  treadle_read_options reading = reading_options(&request->reading);
+  require(context, treadle_dataset_read_with(context, request->data_path, &reading, &outcome.dataset));
+  reading.like = outcome.dataset;
+  if (held_out_path) require(context, treadle_dataset_read_with(context, held_out_path, &reading, &held_out));
   require_weight_for_each_row(request, outcome.dataset);
   outcome.read_seconds = seconds_now() - started;
 

@@ -17,7 +17,8 @@ static const command_syntax syntax = {
     .most_files = 2,
     .threads_alias = "-m",
     .description =
-        "Fits a linear model to a LIBSVM file, by minimising a penalty plus COST * (the sum of the losses).\n"
+        "Fits a linear model to labelled rows, by minimising a penalty plus COST * (the sum of the losses).\n"
+        "DATA is LIBSVM text, a table such as CSV, a .npy or a .npz, and may be compressed.\n"
         "MODEL defaults to DATA's base name plus \".model\". \"-\" is standard input or output.\n"
         "\n"
         "The loss:\n"
@@ -65,22 +66,23 @@ static const command_syntax syntax = {
         "  --bundle-memory SIZE  the most that the bundle's planes may take, such as 500M or 2G\n"
         "  --precision P    mixed (default) or double; both give double accuracy\n"
         "\n",
-    .sequel =
-        "Choosing a model (none is written without --refit):\n"
-        "  -v K             cross-validate, on LIBLINEAR's K folds\n"
-        "  -C               search for the best cost, from -c up, and tube, from -p down (default -s 2 -v 5)\n"
-        "  --stratify       give each fold the same mix of labels\n"
-        "  --validate FILE  score the rows of FILE, in the place of folds\n"
-        "  --metric NAME    compare by one of the metrics in 'treadle predict --help'\n"
-        "  --refit          then train on all the rows, at the best cost, and write MODEL\n"
-        "  --path FILE      write each cost's score, objective and count of non-zero weights as CSV\n"
-        "\n"
-        "Output and resources:\n"
-        "  --format FORMAT  auto (default: LIBLINEAR's, if it has this loss and penalty), or liblinear to force that\n"
-        "  --trace FILE     write each iteration's objective, lower bound and time as CSV\n"
-        "  -q               print only warnings, notes, errors and the results of -v, -C and --validate\n"
-        "  -m N             the same as --threads\n",
+    .sequel = READING_HELP
+    "Choosing a model (none is written without --refit):\n"
+    "  -v K             cross-validate, on LIBLINEAR's K folds\n"
+    "  -C               search for the best cost, from -c up, and tube, from -p down (default -s 2 -v 5)\n"
+    "  --stratify       give each fold the same mix of labels\n"
+    "  --validate FILE  score the rows of FILE, in the place of folds\n"
+    "  --metric NAME    compare by one of the metrics in 'treadle predict --help'\n"
+    "  --refit          then train on all the rows, at the best cost, and write MODEL\n"
+    "  --path FILE      write each cost's score, objective and count of non-zero weights as CSV\n"
+    "\n"
+    "Output and resources:\n"
+    "  --format FORMAT  auto (default: LIBLINEAR's, if it has this loss and penalty), or liblinear to force that\n"
+    "  --trace FILE     write each iteration's objective, lower bound and time as CSV\n"
+    "  -q               print only warnings, notes, errors and the results of -v, -C and --validate\n"
+    "  -m N             the same as --threads\n",
     .examples = "  treadle train news.train\n"
+                "  treadle train --label species --categorical island,sex --missing mean --scale birds.csv\n"
                 "  treadle train -s 0 -c 4 -B 1 --gap 1e-6 news.train news.model\n"
                 "  treadle train -s 6 -C --metric auc --path path.csv --refit news.train news.model\n"
                 "  treadle train --loss hinge --lambda 1e-5 --trace steps.csv news.train\n"
@@ -245,6 +247,7 @@ train_request read_train_request(treadle_context *context, char **words) {
   deferred_options typed = {0};
   class_weights weights = {0};
   const option options[] = {
+      READING_OPTIONS(request.reading),
       {.name = "--loss", .read = read_text, .target = &typed.loss},
       {.name = "-s", .read = read_text, .target = &typed.solver},
       {.name = "-c", .read = read_text, .target = &typed.cost},

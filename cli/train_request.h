@@ -2,11 +2,12 @@
 #ifndef TREADLE_CLI_TRAIN_REQUEST_H
 #define TREADLE_CLI_TRAIN_REQUEST_H
 
-#include "options.h"
+#include "reading_options.h"
 #include "train_selection.h"
 
 typedef struct {
   treadle_train_options options;
+  reading_request reading;
   selection_request selection;
   command_line line;
   const char *data_path;

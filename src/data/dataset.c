@@ -66,6 +66,7 @@ void treadle_dataset_destroy(treadle_dataset *dataset) {
   arena_release(&dataset->storage);
   free(dataset->blocks);
   free(dataset->jumps);
+  free(dataset->dropped);
   free(dataset->name);
   free(dataset);
 }

@@ -55,6 +55,7 @@ struct treadle_dataset {
   int64_t jump_capacity;
   data_schema schema;
   int64_t dropped_rows; /* for an empty cell */
+  int64_t *dropped;     /* their numbers among all of the file's rows, from 0 and rising; from malloc() */
   arena storage;        /* holds the blocks' arrays */
 };
 

@@ -28,7 +28,11 @@ typedef struct {
 /* Whether LIBLINEAR's way of reading gives the same rows, so that a model has nothing to remember. */
 bool schema_is_plain(const data_schema *schema);
 
+int64_t column_features(const schema_column *column);
 int64_t schema_features(const data_schema *schema);
+
+/* NULL if the label has no name. */
+const char *schema_class_name(const data_schema *schema, int label);
 
 /* `to` starts as zeros. Release it even after a failure. */
 treadle_status schema_copy(treadle_context *context, const data_schema *from, data_schema *to);

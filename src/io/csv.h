@@ -21,7 +21,7 @@ bool csv_has_labels(const csv_follower *follower);
 void csv_follower_destroy(csv_follower *follower);
 
 /* Like libsvm_parse(), for scan_text(). A text label that the schema lacks is 0, as is a label that is not there.
- * Rows that TREADLE_MISSING_DROP leaves out are counted in `dropped`, and show as jumps. */
+ * Rows that TREADLE_MISSING_DROP leaves out are counted in `dropped`, listed in `drops`, and show as jumps. */
 void csv_parse(const csv_follower *follower, const text_piece *piece, bool with_survey, parsed_rows *rows,
                piece_outcome *outcome);
 

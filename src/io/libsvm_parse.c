@@ -201,6 +201,7 @@ void libsvm_parse(const text_piece *piece, bool with_survey, parsed_rows *rows, 
 }
 
 void parsed_rows_release(parsed_rows *rows) {
+  buffer_release(&rows->drops);
   buffer_release(&rows->jumps);
   buffer_release(&rows->starts);
   buffer_release(&rows->labels);

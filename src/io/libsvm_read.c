@@ -9,9 +9,6 @@
 
 #include <stdlib.h>
 
-/* Text and rows together about fill a second-level cache. */
-enum { PIECE_BYTES = 1 << 20 };
-
 typedef struct {
   parsed_rows rows;
   arena storage;
@@ -89,18 +86,19 @@ static treadle_status read_rows(input_file *input, int64_t piece_bytes, treadle_
   return status == TREADLE_OK && dataset->rows == 0 ? libsvm_refuse_no_rows(input) : status;
 }
 
-treadle_status libsvm_read(treadle_context *context, const char *path, int64_t piece_bytes, treadle_dataset **dataset) {
-  input_file input;
-  treadle_dataset *made = NULL;
-  treadle_status status = input_open(context, path, &input);
-  if (status == TREADLE_OK) status = dataset_create(context, input.name, &made);
-  if (status == TREADLE_OK) status = read_rows(&input, piece_bytes, made);
-  input_close(&input);
-  if (status != TREADLE_OK) treadle_dataset_destroy(made);
-  *dataset = status == TREADLE_OK ? made : NULL;
-  return status;
+/* NULL if none was given. */
+static const char *option_for_tables(const treadle_read_options *options) {
+  if (options->label) return "--label";
+  if (options->ignored_count > 0) return "--ignore";
+  if (options->categorical_count > 0) return "--categorical";
+  return options->missing != TREADLE_MISSING_REFUSE ? "--missing" : NULL;
 }
 
-treadle_status treadle_dataset_read(treadle_context *context, const char *path, treadle_dataset **dataset) {
-  return libsvm_read(context, path, PIECE_BYTES, dataset);
+treadle_status libsvm_read(input_file *input, const treadle_read_options *options, int64_t piece_bytes,
+                           treadle_dataset *dataset) {
+  const char *option = options->like ? NULL : option_for_tables(options);
+  if (option)
+    return FAIL(input->context, TREADLE_ERROR_ARGUMENT,
+                "%s: %s is for the columns of a table such as CSV, but this file is LIBSVM text", input->name, option);
+  return read_rows(input, piece_bytes, dataset);
 }

@@ -2,8 +2,10 @@
 #define TREADLE_IO_LIBSVM_READ_H
 
 #include "data/dataset.h"
+#include "io/input_file.h"
 
-/* treadle_dataset_read(), making a block of every `piece_bytes` of text. */
-treadle_status libsvm_read(treadle_context *context, const char *path, int64_t piece_bytes, treadle_dataset **dataset);
+/* Fills an empty data set, with a block for every `piece_bytes` of text. */
+treadle_status libsvm_read(input_file *input, const treadle_read_options *options, int64_t piece_bytes,
+                           treadle_dataset *dataset);
 
 #endif

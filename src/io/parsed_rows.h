@@ -18,6 +18,7 @@ typedef struct {
   number_survey survey;           /* if asked for */
   qid_lines qids;
   int64_t dropped; /* rows left out for an empty cell */
+  buffer drops;    /* of int64_t: for each of those, how many of the piece's rows were kept before it */
   buffer jumps;    /* of line_jump, for each row after a blank line or a comment */
   buffer starts, labels, groups, column_numbers, values;
 } parsed_rows;

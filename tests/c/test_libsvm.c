@@ -1,7 +1,7 @@
 /* What the LIBSVM reader accepts, wherever the text is cut between threads. */
 #include "datasets.h"
 #include "files.h"
-#include "io/libsvm_read.h"
+#include "io/data_file.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -15,7 +15,7 @@ static treadle_context *context;
 
 static treadle_dataset *read_in_pieces(const char *path, int64_t piece_bytes, const row_block *expected) {
   treadle_dataset *dataset = NULL;
-  CHECK_OK(context, libsvm_read(context, path, piece_bytes, &dataset));
+  CHECK_OK(context, data_file_read(context, path, NULL, piece_bytes, &dataset));
   check_dataset_holds(dataset, expected);
   return dataset;
 }
@@ -133,7 +133,7 @@ static void reports_progress_and_stops(void) {
   progress_record record = {.caller = pthread_self()};
   treadle_dataset *dataset = NULL;
   treadle_context_on_progress(context, stop_half_way, &record);
-  CHECK_STATUS(context, libsvm_read(context, write_text("data", "1\n2\n3\n4\n5\n6\n7\n8\n"), 2, &dataset),
+  CHECK_STATUS(context, data_file_read(context, write_text("data", "1\n2\n3\n4\n5\n6\n7\n8\n"), NULL, 2, &dataset),
                TREADLE_CANCELLED);
   CHECK(!dataset && record.fraction == 0.5);
   treadle_context_on_progress(context, NULL, NULL);

@@ -1,6 +1,6 @@
 /* What the LIBSVM reader refuses, and what it says. */
 #include "files.h"
-#include "io/libsvm_read.h"
+#include "io/data_file.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -9,7 +9,7 @@ static treadle_context *context;
 
 static void check_refusal(const char *path, int64_t piece_bytes, treadle_status status, const char *message) {
   treadle_dataset *dataset = NULL;
-  CHECK_STATUS(context, libsvm_read(context, path, piece_bytes, &dataset), status);
+  CHECK_STATUS(context, data_file_read(context, path, NULL, piece_bytes, &dataset), status);
   CHECK_CONTAINS(treadle_context_message(context), message);
   CHECK(!dataset);
 }
@@ -92,7 +92,7 @@ static void explains_every_refusal(void) {
     for (int i = 0; i <= trial % 3; i++)
       text[random_below(&state, sizeof text - 1)] = DAMAGE[random_below(&state, sizeof DAMAGE - 1)];
     treadle_dataset *dataset = NULL;
-    treadle_status status = libsvm_read(context, pipe_text(text), sizeof text, &dataset);
+    treadle_status status = data_file_read(context, pipe_text(text), NULL, sizeof text, &dataset);
     const char *message = treadle_context_message(context);
     CHECK(dataset ? status == TREADLE_OK : status == TREADLE_ERROR_INPUT && !strstr(message, "(null)"));
     treadle_dataset_destroy(dataset);

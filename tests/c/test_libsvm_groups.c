@@ -1,6 +1,6 @@
 /* The group and the line of each row, wherever the text is cut between threads. */
 #include "files.h"
-#include "io/libsvm_read.h"
+#include "io/data_file.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ static void check_rows(const char *text, int rows, const int64_t *groups, const 
   for (int64_t piece_bytes = 1; piece_bytes <= (int64_t)strlen(text); piece_bytes++) {
     treadle_dataset *dataset = NULL;
     CHECK_OK(context, treadle_context_set_threads(context, 1 + (int)(piece_bytes % 3)));
-    CHECK_OK(context, libsvm_read(context, pipe_text(text), piece_bytes, &dataset));
+    CHECK_OK(context, data_file_read(context, pipe_text(text), NULL, piece_bytes, &dataset));
     CHECK_EQUAL(dataset->rows, rows);
     check_groups(dataset, groups);
     for (int row = 0; row < rows; row++) CHECK_EQUAL(dataset_line(dataset, row), lines[row]);
@@ -55,7 +55,8 @@ static void refuses_bad_and_missing_groups(void) {
   for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
     for (int64_t piece_bytes = 1; piece_bytes <= (int64_t)strlen(CASES[i][0]); piece_bytes++) {
       treadle_dataset *dataset = NULL;
-      CHECK_STATUS(context, libsvm_read(context, pipe_text(CASES[i][0]), piece_bytes, &dataset), TREADLE_ERROR_INPUT);
+      CHECK_STATUS(context, data_file_read(context, pipe_text(CASES[i][0]), NULL, piece_bytes, &dataset),
+                   TREADLE_ERROR_INPUT);
       CHECK_CONTAINS(treadle_context_message(context), CASES[i][1]);
     }
 }

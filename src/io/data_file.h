@@ -1,0 +1,21 @@
+/* A file of labelled rows in any format, which its content tells. */
+#ifndef TREADLE_IO_DATA_FILE_H
+#define TREADLE_IO_DATA_FILE_H
+
+#include "data/dataset.h"
+#include "io/input_file.h"
+
+typedef enum { DATA_LIBSVM } data_format;
+
+/* Close the input even after a failure. */
+treadle_status data_file_open(treadle_context *context, const char *path, input_file *input, data_format *format);
+
+/* Reads all of a file that has just been opened, making a block of about every `piece_bytes` of text. */
+treadle_status data_file_take(input_file *input, data_format format, const treadle_read_options *options,
+                              int64_t piece_bytes, treadle_dataset **dataset);
+
+/* Both together: treadle_dataset_read_with(), with a choice of `piece_bytes`. */
+treadle_status data_file_read(treadle_context *context, const char *path, const treadle_read_options *options,
+                              int64_t piece_bytes, treadle_dataset **dataset);
+
+#endif
