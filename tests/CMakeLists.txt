@@ -18,3 +18,5 @@ foreach(source ${programs})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
     ENVIRONMENT TREADLE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
 endforeach()
+
+add_subdirectory(fuzz)

@@ -134,7 +134,9 @@ static treadle_status read_parts(const binary_file *file, heat_progress *progres
   if (!describes_a_field(&header)) return REFUSE_FILE(file, "%s", "the checkpoint is damaged: its grid is not valid");
   unpack(&header, progress, temperatures);
   temperatures->values = allocate(mesh_cells(&temperatures->grid), field_item_bytes(temperatures));
-  if (!temperatures->values) return OUT_OF_MEMORY(file->context);
+  if (!temperatures->values)
+    return FAIL(file->context, TREADLE_ERROR_MEMORY, "%s: out of memory for its %" PRId64 " cells", file->name,
+                mesh_cells(&temperatures->grid));
   return read_sealed(file, temperatures->values, value_bytes(temperatures));
 }
 

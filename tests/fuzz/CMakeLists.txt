@@ -1,0 +1,22 @@
+# Each fuzz_NAME.c is a target. scripts/fuzz.sh links it with libFuzzer; any other build replays seeds/NAME/ through it.
+option(TREADLE_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
+
+add_library(fuzz_harness OBJECT harness.c ../c/check.c ../c/files.c)
+target_link_libraries(fuzz_harness PUBLIC treadle_internal)
+target_link_options(fuzz_harness INTERFACE LINKER:--wrap=scan_text LINKER:--wrap=memory_available)
+if(TREADLE_LIBFUZZER)
+  target_link_options(fuzz_harness INTERFACE -fsanitize=fuzzer)
+else()
+  target_sources(fuzz_harness PRIVATE replay.c)
+endif()
+
+file(GLOB targets CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${targets})
+  get_filename_component(name ${source} NAME_WE)
+  string(REPLACE fuzz_ seeds/ folder ${name})
+  file(GLOB seeds CONFIGURE_DEPENDS ${folder}/*)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE fuzz_harness)
+  add_test(NAME ${name} COMMAND ${name} ${seeds})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
