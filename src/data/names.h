@@ -17,6 +17,9 @@ int64_t names_find(const name_list *names, const char *text, int64_t length);
 /* Adds a name at the end, even if it is there already. False when memory runs out. */
 bool names_append(name_list *names, const char *text, int64_t length);
 
+/* The number of the first such name, which is added if there is none; -1 when memory runs out. */
+int64_t names_include(name_list *names, const char *text, int64_t length);
+
 /* Ends with a NUL, and has none inside. Valid until the list changes. */
 const char *names_at(const name_list *names, int64_t number);
 
