@@ -150,6 +150,7 @@ static double *make_labels(const sparse_rows *x) {
 /* Of logistic regression with a cost of 1: half the squared gradient, over the objective. */
 static double duality_gap(const sparse_rows *x, const double *labels, const treadle_model *model) {
   const double *weights = treadle_model_weights(model);
+  if (!weights) fail("out of memory");
   double *gradient = require_memory(COLUMNS, sizeof *gradient), objective = 0, squares = 0;
   for (int64_t i = 0; i < x->rows; i++) {
     double sign = labels[i] * treadle_model_labels(model)[0], odds = exp(-sign * row_times(x, i, weights));

@@ -4,6 +4,7 @@
 #include "formulas.h"
 #include "tables.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -23,7 +24,10 @@ static double value_between(double first, double last, int64_t step, int64_t ste
   return (double)(((long double)first * (steps - step) + (long double)last * step) / steps);
 }
 
-static parameter_axis read_sweep(treadle_context *context, const char *word) {
+/* Their parameters and results would fill the largest machine's memory. */
+#define MOST_SWEEP_ROWS INT64_C(2147483647)
+
+static parameter_axis read_sweep(treadle_context *context, const char *word, int64_t earlier_rows) {
   const char *rest = "", *name = assigned_name(word, &rest);
   word_list parts = split_word(rest, ':');
   bool is_logarithmic = parts.count == 4 && strcmp(parts.words[3], "log") == 0;
@@ -32,6 +36,8 @@ static parameter_axis read_sweep(treadle_context *context, const char *word) {
   double first = constant_value(context, "--sweep", parts.words[0]);
   double last = constant_value(context, "--sweep", parts.words[1]);
   int64_t count = count_value(context, "the COUNT of --sweep", parts.words[2], 1);
+  if (count > MOST_SWEEP_ROWS / (earlier_rows ? earlier_rows : 1))
+    fail("--sweep: the grid has too many rows: the limit is %" PRId64, MOST_SWEEP_ROWS);
   if (isinf(first) || isinf(last)) fail("--sweep %s: the ends must be finite", word);
   if (is_logarithmic && !(first > 0 && last > 0) && !(first < 0 && last < 0))
     fail("--sweep %s: log needs ends of one sign, and not 0", word);
@@ -71,9 +77,9 @@ parameter_grid make_grid(treadle_context *context, const integrate_request *requ
   parameter_axis *axes = require_memory(count, sizeof *axes), *axis = axes;
   for (int i = 0; i < file.count; i++) *axis++ = read_column(context, &file, i);
   for (int i = 0; i < request->sweeps.count; i++, axis++) {
-    *axis = read_sweep(context, request->sweeps.words[i]);
+    *axis = read_sweep(context, request->sweeps.words[i], grid.rows);
     axis->rounds = grid.rows;
-    if (__builtin_mul_overflow(grid.rows, axis->count, &grid.rows)) fail("--sweep: the grid has too many rows");
+    grid.rows *= axis->count;
   }
   for (int i = 0; i < problem->integral.parameter_count; i++)
     *axis++ = (parameter_axis){problem->integral.parameter_names[i], &problem->parameters[i], 1, 1};

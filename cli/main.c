@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "console.h"
 #include "files.h"
+#include "memory_cap.h"
 #include "options.h"
 
 #include <stdlib.h>
@@ -65,6 +66,7 @@ static const command *command_named(const char *name) {
 int main(int count, char **words) {
   /* CUDA makes eight work queues by default. Treadle needs one, and with one a context starts in half the time. */
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+  adapt_to_memory_cap();
 
   const command *chosen = count > 0 ? command_linked_as(base_name(*words++)) : NULL;
   if (!chosen) chosen = command_named(*words++);

@@ -10,9 +10,10 @@ static int64_t count_weights(const treadle_model *model) {
 }
 
 static int64_t count_nonzeros(const treadle_model *model) {
-  const double *weights = treadle_model_weights(model);
-  int64_t nonzeros = 0;
-  for (int64_t i = 0, count = count_weights(model); i < count; i++) nonzeros += weights[i] != 0;
+  int64_t features = 0, nonzeros = 0;
+  const double *weights = treadle_model_stored_weights(model, &features, NULL);
+  int64_t count = (features + (treadle_model_bias(model) >= 0)) * treadle_model_columns(model);
+  for (int64_t i = 0; i < count; i++) nonzeros += weights[i] != 0;
   return nonzeros;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/memory_cap.h"
 #include "base/threads.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ treadle_status treadle_context_create(treadle_context **context) {
   *context = allocate_zeroed(1, sizeof **context);
   if (!*context) return TREADLE_ERROR_MEMORY;
   threads_guard_fork();
-  (*context)->threads = threads_default();
+  (*context)->threads = threads_under_cap(threads_default());
   return TREADLE_OK;
 }
 
@@ -66,7 +67,7 @@ treadle_status treadle_context_set_device(treadle_context *context, const char *
 treadle_status treadle_context_set_threads(treadle_context *context, int threads) {
   if (threads < 0 || threads > MOST_THREADS)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "cannot use %d threads: choose 1 to %d", threads, MOST_THREADS);
-  context->threads = threads ? threads : threads_default();
+  context->threads = threads_under_cap(threads ? threads : threads_default());
   return TREADLE_OK;
 }
 

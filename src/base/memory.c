@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/memory_cap.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -61,5 +63,5 @@ static double number_in(const char *path, const char *label, double fallback) {
 double memory_available(void) {
   double in_group =
       number_in("/sys/fs/cgroup/memory.max", "", INFINITY) - number_in("/sys/fs/cgroup/memory.stat", "anon ", 0);
-  return fmin(1024 * number_in("/proc/meminfo", "MemAvailable:", INFINITY), in_group);
+  return fmin(1024 * number_in("/proc/meminfo", "MemAvailable:", INFINITY), fmin(in_group, memory_under_cap()));
 }

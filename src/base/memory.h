@@ -11,7 +11,8 @@ void *allocate(int64_t count, size_t item_bytes);
 /* Likewise, but zeroed and with malloc's alignment. Pages that are never touched cost nothing. */
 void *allocate_zeroed(int64_t count, size_t item_bytes);
 
-/* The bytes that could be taken without swapping or passing the cgroup's limit; infinite if that is unknown. */
+/* The bytes that could be taken without swapping or passing a cap or the cgroup's limit; infinite if that is unknown.
+ */
 double memory_available(void);
 
 /* Copies between two versions of a public struct that starts with its size, as far as both reach.

@@ -2,13 +2,16 @@
 
 #include "base/integers.h"
 #include "base/memory.h"
+#include "base/memory_cap.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 enum {
   ALIGNMENT = 64,
   SLAB_BYTES = 64 << 20, /* its unused end is a hundredth of it, and only touched pages are resident */
+  SLABS_IN_CAP = 128,    /* a cap on memory counts the untouched end of each thread's slab */
   TINY_BYTES = 256 << 10 /* faulting in this many small pages costs as much as clearing a huge one */
 };
 
@@ -19,7 +22,8 @@ struct slab {
 
 static bool add_slab(arena *storage, size_t wanted) {
   bool tiny = !storage->newest && wanted < TINY_BYTES;
-  int64_t bytes = greatest((int64_t)wanted + ALIGNMENT, tiny ? 0 : SLAB_BYTES);
+  int64_t bytes =
+      greatest((int64_t)wanted + ALIGNMENT, tiny ? 0 : (int64_t)fmin(SLAB_BYTES, memory_cap() / SLABS_IN_CAP));
   struct slab *slab = allocate(bytes, 1);
   if (!slab) return false;
   slab->older = storage->newest;

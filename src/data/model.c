@@ -28,8 +28,8 @@ treadle_status model_create(treadle_context *context, model_kind kind, int class
     double gigabytes = 1e-9 * (double)model_rows(made) * made->columns * sizeof *made->weights;
     treadle_model_destroy(made);
     return FAIL(context, TREADLE_ERROR_MEMORY,
-                "out of memory: a model needs a weight for every index up to the largest, %" PRId64 ": %.3g GB",
-                features, gigabytes);
+                "out of memory: a model of %" PRId64 " features and %d classes takes %.3g GB", features,
+                labelled ? classes : 1, gigabytes);
   }
   *model = made;
   return TREADLE_OK;
@@ -39,6 +39,8 @@ void treadle_model_destroy(treadle_model *model) {
   if (!model) return;
   free(model->labels);
   free(model->weights);
+  free(model->full_weights);
+  numbering_release(&model->used);
   free(model);
 }
 
@@ -53,8 +55,9 @@ treadle_task treadle_model_task(const treadle_model *model) { return model->kind
 treadle_loss treadle_model_loss(const treadle_model *model) { return model->kind.loss; }
 int treadle_model_classes(const treadle_model *model) { return model->classes; }
 const int *treadle_model_labels(const treadle_model *model) { return model->labels; }
-int64_t treadle_model_features(const treadle_model *model) { return model->features; }
+int64_t treadle_model_features(const treadle_model *model) {
+  return model_is_sparse(model) ? model->used.span : model->features;
+}
 int treadle_model_columns(const treadle_model *model) { return model->columns; }
 double treadle_model_bias(const treadle_model *model) { return model->bias; }
 double treadle_model_rho(const treadle_model *model) { return model->rho; }
-const double *treadle_model_weights(const treadle_model *model) { return model->weights; }

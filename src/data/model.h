@@ -3,7 +3,17 @@
 #define TREADLE_DATA_MODEL_H
 
 #include "data/losses.h"
+#include "data/numbering.h"
 #include "data/schema.h"
+
+/* Far more than any set of labels has. Past it the labels are surely values, and a fit for each would never end. */
+enum { MOST_CLASSES = 1 << 16 };
+
+/* That a model holds or its file spells out: half a terabyte of doubles. */
+#define MOST_MODEL_WEIGHTS (INT64_C(1) << 36)
+
+/* A model's file lists its features if it has more than this many, of which less than one in so many is in use. */
+enum { SPARSE_FILE_FEATURES = 1 << 26, SPARSE_FILE_RATIO = 100 };
 
 /* What a model was trained for. */
 typedef struct {
@@ -17,16 +27,36 @@ typedef struct {
 struct treadle_model {
   model_kind kind;
   int classes;
-  int *labels; /* NULL unless it classifies */
-  int columns; /* 1 for two classes, unless the loss ties them; else one for each class */
-  int64_t features;
+  int *labels;      /* NULL unless it classifies */
+  int columns;      /* 1 for two classes, unless the loss ties them; else one for each class */
+  int64_t features; /* that have a row of weights */
   double bias;
   double rho;         /* the threshold of a one-class or ROC-area model, which its scores have taken off */
   double *weights;    /* model_rows() rows of `columns` */
   data_schema schema; /* of the training data */
+
+  feature_numbering used; /* of a sparse model: the features that its rows stand for */
+  double *full_weights;   /* of a sparse model, once treadle_model_weights() has made them */
 };
 
 static inline int64_t model_rows(const treadle_model *model) { return model->features + (model->bias >= 0); }
+
+static inline bool model_is_sparse(const treadle_model *model) { return model->used.features != NULL; }
+
+/* With those that a sparse model leaves out. */
+static inline int64_t model_full_rows(const treadle_model *model) {
+  return treadle_model_features(model) + (model->bias >= 0);
+}
+
+/* From one of its own rows to that of the full array, and from a feature back; -1 if it has no row. */
+int64_t model_feature_of_row(const treadle_model *model, int64_t row);
+static inline int64_t model_row_of_feature(const treadle_model *model, int32_t feature) {
+  int32_t row = model_is_sparse(model) ? numbering_place(&model->used, feature) : feature;
+  return row >= 0 && row < model->features ? row : -1;
+}
+
+/* Turns `count` zeros into that stretch of a sparse model's full array. */
+void model_spread_weights(const treadle_model *model, int64_t first, int64_t count, double *zeros);
 
 static inline int model_columns_for(treadle_loss loss, int classes) {
   return classes == 2 && !loss_ties_classes(loss) ? 1 : classes;

@@ -33,7 +33,8 @@ static treadle_status make_mesh(treadle_context *context, const treadle_heat_cas
   }
   return cells <= MOST_CELLS
              ? TREADLE_OK
-             : FAIL(context, TREADLE_ERROR_MEMORY, "a grid of %.3g cells is too large for memory", cells);
+             : FAIL(context, TREADLE_ERROR_MEMORY, "a grid of %.3g cells is too large for memory: the limit is %.3g",
+                    cells, MOST_CELLS);
 }
 
 static treadle_status check_materials(treadle_context *context, const treadle_heat_case *problem) {

@@ -32,7 +32,8 @@ static double stop_time(const timetable *stops, int64_t number) {
 static treadle_status make_timetable(const heat_run *run, const char *key, case_schedule given, timetable *stops) {
   double end = run->plan.end, count = given.every > 0 ? floor(end / given.every * (1 + SAME_TIME)) + 1 : given.count;
   if (count > MOST_STOPS)
-    return FAIL(run->setup.context, TREADLE_ERROR_ARGUMENT, "%s: %.3g times are too many", key, count);
+    return FAIL(run->setup.context, TREADLE_ERROR_ARGUMENT, "%s: %.3g times are too many: the limit is %d", key, count,
+                MOST_STOPS);
   if (given.count && given.times[given.count - 1] > end * (1 + SAME_TIME))
     return FAIL(run->setup.context, TREADLE_ERROR_ARGUMENT, "%s: %.9g s is after the end of the run, at %.9g s", key,
                 given.times[given.count - 1], end);

@@ -155,7 +155,8 @@ treadle_status heat_make_plan(const heat_setup *setup, const body *b, heat_plan 
   }
   steps = plan->dt > 0 ? plan->end / plan->dt : 0;
   if (!(steps <= MOST_STEPS))
-    return FAIL(context, TREADLE_ERROR_ARGUMENT, "the run would take %.3g steps, which is too many", steps);
+    return FAIL(context, TREADLE_ERROR_ARGUMENT, "the run would take %.3g steps, which is too many: the limit is %.3g",
+                steps, MOST_STEPS);
   plan->wants_gpu = timed_run_wants_gpu(context, b, plan, steps);
   return TREADLE_OK;
 }

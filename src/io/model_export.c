@@ -1,7 +1,7 @@
 /* A model that LIBLINEAR could not have trained, recast as one that it could. */
 #include "base/error.h"
 #include "data/losses.h"
-#include "data/model.h"
+#include "io/model_write.h"
 
 #include <math.h>
 #include <string.h>
@@ -70,10 +70,12 @@ static treadle_status recast(treadle_context *context, const treadle_model *mode
 }
 
 treadle_status treadle_model_write_liblinear(treadle_context *context, const treadle_model *model, const char *path) {
-  if (model->kind.solver != TREADLE_NO_SOLVER) return treadle_model_write(context, model, path);
+  if (model->kind.solver != TREADLE_NO_SOLVER) return model_write_in_full(context, model, path);
   treadle_model *copy = NULL;
   TRY(recast(context, model, &copy));
-  treadle_status status = treadle_model_write(context, copy, path);
+  treadle_model numbered = *copy;
+  numbered.used = model->used;
+  treadle_status status = model_write_in_full(context, &numbered, path);
   treadle_model_destroy(copy);
   return status;
 }

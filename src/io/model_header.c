@@ -19,6 +19,7 @@ typedef enum {
   KEY_CLASSES,
   KEY_LABELS,
   KEY_FEATURES,
+  KEY_LISTED,
   KEY_BIAS,
   KEY_RHO,
   KEY_WEIGHTS,
@@ -33,6 +34,7 @@ static const char *const KEY_NAMES[KEY_COUNT] = {[KEY_FORMAT] = "treadle_format"
                                                  [KEY_CLASSES] = "nr_class",
                                                  [KEY_LABELS] = "label",
                                                  [KEY_FEATURES] = "nr_feature",
+                                                 [KEY_LISTED] = "nr_listed",
                                                  [KEY_BIAS] = "bias",
                                                  [KEY_RHO] = "rho",
                                                  [KEY_WEIGHTS] = "w"};
@@ -49,7 +51,7 @@ typedef struct {
   buffer line;
   int64_t line_of[KEY_COUNT]; /* 0 until the key is seen */
   model_kind kind;
-  double classes, features, bias, rho;
+  double version, classes, features, listed, bias, rho;
   buffer labels; /* of int */
 } model_header;
 
@@ -85,11 +87,10 @@ static treadle_status check_line_ends(model_header *header, header_key key, cons
 }
 
 static treadle_status read_format(model_header *header, token word) {
-  double version = 0;
-  TRY(read_whole_number(header, KEY_FORMAT, word, 1, INT_MAX, &version));
-  if (version <= MODEL_FORMAT) return check_line_ends(header, KEY_FORMAT, word.end);
+  TRY(read_whole_number(header, KEY_FORMAT, word, 1, INT_MAX, &header->version));
+  if (header->version <= MODEL_FORMAT) return check_line_ends(header, KEY_FORMAT, word.end);
   return REFUSE(header, "this model has format %d, and Treadle %s reads up to format %d: use a later Treadle",
-                (int)version, TREADLE_VERSION, MODEL_FORMAT);
+                (int)header->version, TREADLE_VERSION, MODEL_FORMAT);
 }
 
 static treadle_status read_solver(model_header *header, token word) {
@@ -148,8 +149,9 @@ static treadle_status read_value(model_header *header, header_key key, token wor
   case KEY_SOLVER: return read_solver(header, word);
   case KEY_TASK: return read_task(header, word);
   case KEY_L1_RATIO: return read_l1_ratio(header, word);
-  case KEY_CLASSES: return read_whole_number(header, key, word, 1, INT_MAX, &header->classes);
+  case KEY_CLASSES: return read_whole_number(header, key, word, 1, MOST_CLASSES, &header->classes);
   case KEY_FEATURES: return read_whole_number(header, key, word, 0, MOST_COLUMNS, &header->features);
+  case KEY_LISTED: return read_whole_number(header, key, word, 0, MOST_COLUMNS, &header->listed);
   case KEY_BIAS: return read_number(header, key, word, &header->bias);
   case KEY_RHO: return read_number(header, key, word, &header->rho);
   default: return TREADLE_OK;
@@ -188,13 +190,15 @@ static const char *kind_name(model_kind kind) {
 /* The keys that say what kind of model it is. */
 static treadle_status check_kind(model_header *header) {
   const int64_t *line_of = header->line_of;
+  bool names_solver = !is_treadles(header) || (header->version > FIRST_MODEL_FORMAT && line_of[KEY_SOLVER]);
   for (header_key key = KEY_SOLVER; key <= KEY_L1_RATIO; key++) {
-    bool wanted = (key != KEY_SOLVER) == is_treadles(header);
+    bool wanted = (key == KEY_SOLVER) == names_solver;
     if (wanted && !line_of[key] && key != KEY_L1_RATIO)
       return REFUSE(header, "%s is missing before the weights", KEY_NAMES[key]);
     if (!wanted && line_of[key])
       return REFUSE_AT(header, line_of[key], "%s has no place in a model %s %s", KEY_NAMES[key],
-                       is_treadles(header) ? "with" : "without", KEY_NAMES[KEY_FORMAT]);
+                       is_treadles(header) ? "with" : "without",
+                       KEY_NAMES[names_solver && is_treadles(header) ? KEY_SOLVER : KEY_FORMAT]);
   }
   model_kind kind = header->kind;
   bool suits = loss_is_own(kind.loss) ? kind.task == TREADLE_TASK_CLASSIFICATION || kind.task == TREADLE_TASK_REGRESSION
@@ -206,6 +210,7 @@ static treadle_status check_kind(model_header *header) {
 
 static treadle_status check_keys(model_header *header) {
   for (header_key key = KEY_CLASSES; key < KEY_WEIGHTS; key++) {
+    if (key == KEY_LISTED) continue;
     bool wanted = (key != KEY_LABELS || header->kind.task == TREADLE_TASK_CLASSIFICATION) &&
                   (key != KEY_RHO || model_keeps_rho(header->kind));
     if (wanted && !header->line_of[key]) return REFUSE(header, "%s is missing before the weights", KEY_NAMES[key]);
@@ -227,16 +232,29 @@ static treadle_status check_classes(model_header *header) {
   return TREADLE_OK;
 }
 
+static treadle_status check_listed(model_header *header) {
+  int64_t line = header->line_of[KEY_LISTED];
+  if (line && header->version <= FIRST_MODEL_FORMAT)
+    return REFUSE_AT(header, line, "nr_listed has no place in a model without %s 2", KEY_NAMES[KEY_FORMAT]);
+  return header->listed <= header->features ? TREADLE_OK
+                                            : REFUSE_AT(header, line, "nr_listed is above %s", KEY_NAMES[KEY_FEATURES]);
+}
+
 /* A damaged size must not be reported as a lack of memory. A file that is short by less is refused where it ends. */
 static treadle_status check_size(model_header *header) {
   enum { HARMLESS_WEIGHTS = 1 << 20 };
-  int64_t weights = (int64_t)header->features * model_columns_for(header->kind.loss, (int)header->classes);
+  header_key key = header->listed < 0 ? KEY_FEATURES : KEY_LISTED;
+  int64_t rows = (int64_t)(key == KEY_LISTED ? header->listed : header->features);
+  int64_t weights = rows * model_columns_for(header->kind.loss, (int)header->classes);
   int64_t bytes = input_remaining(header->input);
+  if (weights > MOST_MODEL_WEIGHTS)
+    return REFUSE_AT(header, header->line_of[key], "%s calls for %" PRId64 " weights, but the limit is %" PRId64,
+                     KEY_NAMES[key], weights, MOST_MODEL_WEIGHTS);
   if (bytes < 0 || weights <= bytes + HARMLESS_WEIGHTS) return TREADLE_OK;
-  return REFUSE_AT(header, header->line_of[KEY_FEATURES],
-                   "nr_feature calls for %" PRId64 " weights, but only %" PRId64 " bytes follow: it is wrong, or the "
+  return REFUSE_AT(header, header->line_of[key],
+                   "%s calls for %" PRId64 " weights, but only %" PRId64 " bytes follow: it is wrong, or the "
                    "file is cut off",
-                   weights, bytes);
+                   KEY_NAMES[key], weights, bytes);
 }
 
 static int compare_labels(const void *first, const void *second) {
@@ -260,16 +278,17 @@ static treadle_status read_header(model_header *header, treadle_model **model) {
   TRY(check_kind(header));
   TRY(check_keys(header));
   TRY(check_classes(header));
+  TRY(check_listed(header));
   TRY(check_size(header));
-  TRY(model_create(header->input->context, header->kind, (int)header->classes, (int64_t)header->features, header->bias,
-                   model));
+  TRY(model_create(header->input->context, header->kind, (int)header->classes, 0, header->bias, model));
   (*model)->rho = header->rho;
   return move_labels(header, *model);
 }
 
-treadle_status model_header_read(input_file *input, treadle_model **model) {
-  model_header header = {.input = input, .kind.solver = TREADLE_NO_SOLVER};
+treadle_status model_header_read(input_file *input, treadle_model **model, weight_lines *lines) {
+  model_header header = {.input = input, .kind.solver = TREADLE_NO_SOLVER, .listed = -1};
   treadle_status status = read_header(&header, model);
+  *lines = (weight_lines){(int64_t)header.features, (int64_t)header.listed};
   buffer_release(&header.line);
   buffer_release(&header.labels);
   return status;

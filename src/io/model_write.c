@@ -12,6 +12,7 @@
 #include "io/output_file.h"
 #include "io/pipeline.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* About 170 kB of text: long enough for one write(), and still in cache when that comes. */
@@ -20,10 +21,12 @@ enum { RUN_WEIGHTS = 8192 };
 typedef struct {
   OWN_CACHE_LINE char *text;
   int64_t length;
+  double *spread; /* room for a run of the full array, where the model does not hold that */
 } formatted_run;
 
 typedef struct {
   const treadle_model *model;
+  bool is_listed; /* only the model's own rows are written, each after its index */
   int64_t weights;
   output_file *output;
   formatted_run *slots;
@@ -51,23 +54,29 @@ static bool append_parameter(buffer *text, double parameter) {
          buffer_append(text, number, format_shortest_number(number, sizeof number, parameter) - number);
 }
 
+static bool append_version(buffer *text, const treadle_model *model, bool is_listed) {
+  if (!is_listed && model->kind.solver != TREADLE_NO_SOLVER) return true;
+  return append_item(text, "treadle_format ", is_listed ? MODEL_FORMAT : FIRST_MODEL_FORMAT) && append_text(text, "\n");
+}
+
 static bool append_kind(buffer *text, model_kind kind) {
   if (kind.solver != TREADLE_NO_SOLVER)
     return append_text(text, "solver_type ") && append_text(text, solver_numbered(kind.solver)->name);
   const loss_facts *loss = loss_numbered(kind.loss);
-  return append_item(text, "treadle_format ", MODEL_FORMAT) && append_text(text, "\ntask ") &&
-         append_text(text, model_task_name(kind.task)) && append_text(text, "\nloss ") &&
+  return append_text(text, "task ") && append_text(text, model_task_name(kind.task)) && append_text(text, "\nloss ") &&
          append_text(text, loss->name) &&
          (loss->range == PARAMETER_NONE || append_parameter(text, kind.loss_parameter)) &&
          (kind.l1_ratio == 0 || (append_text(text, "\nl1_ratio") && append_parameter(text, kind.l1_ratio)));
 }
 
-static treadle_status write_header(const treadle_model *model, output_file *output) {
+static treadle_status write_header(const treadle_model *model, bool is_listed, output_file *output) {
   buffer text = {0};
   bool fits =
-      append_kind(&text, model->kind) && append_item(&text, "\nnr_class ", model->classes) &&
-      (!model->labels || append_labels(&text, "\nlabel", model)) &&
-      append_item(&text, "\nnr_feature ", (double)model->features) && append_item(&text, "\nbias ", model->bias) &&
+      append_version(&text, model, is_listed) && append_kind(&text, model->kind) &&
+      append_item(&text, "\nnr_class ", model->classes) && (!model->labels || append_labels(&text, "\nlabel", model)) &&
+      append_item(&text, "\nnr_feature ", (double)treadle_model_features(model)) &&
+      (!is_listed || append_item(&text, "\nnr_listed ", (double)model->features)) &&
+      append_item(&text, "\nbias ", model->bias) &&
       (!model_keeps_rho(model->kind) || append_item(&text, "\nrho ", model->rho)) && append_text(&text, "\nw\n");
   treadle_status status = fits ? output_write(output, text.bytes, text.length) : OUT_OF_MEMORY(output->context);
   buffer_release(&text);
@@ -79,15 +88,26 @@ static bool claim_run(void *job, const pipeline_task *task) {
   return task->number * RUN_WEIGHTS < writer->weights;
 }
 
+static const double *weights_of_run(const treadle_model *model, int64_t first, int64_t count, double *spread) {
+  if (!spread) return model->weights + first;
+  memset(spread, 0, (size_t)count * sizeof *spread);
+  model_spread_weights(model, first, count, spread);
+  return spread;
+}
+
 static void format_run(void *job, const pipeline_task *task) {
   const model_writer *writer = job;
   formatted_run *run = &writer->slots[task->slot];
-  const double *weights = writer->model->weights;
   int64_t first = task->number * RUN_WEIGHTS, end = least(first + RUN_WEIGHTS, writer->weights);
   int64_t columns = writer->model->columns, line_end = round_up(first + 1, columns);
+  const double *weights = weights_of_run(writer->model, first, end - first, run->spread);
   char *text = run->text;
   for (int64_t i = first; i < end; i++) {
-    text = format_number(text, weights[i], FULL_PRECISION);
+    if (writer->is_listed && i + columns == line_end) {
+      text = format_number(text, (double)(model_feature_of_row(writer->model, i / columns) + 1), FULL_PRECISION);
+      *text++ = ' ';
+    }
+    text = format_number(text, weights[i - first], FULL_PRECISION);
     *text++ = ' ';
     if (i + 1 < line_end) continue;
     *text++ = '\n';
@@ -103,24 +123,45 @@ static treadle_status write_run(void *job, int64_t number, int slot) {
   return report_progress(writer->output->context, "write", (double)done / (double)writer->weights);
 }
 
-static treadle_status write_weights(treadle_context *context, const treadle_model *model, output_file *output) {
-  int64_t weights = model_rows(model) * model->columns;
-  int64_t run_bytes = least(weights, RUN_WEIGHTS) * (NUMBER_BYTES + 2);
+static treadle_status write_weights(treadle_context *context, const treadle_model *model, bool is_listed,
+                                    output_file *output) {
+  int64_t weights = (is_listed ? model_rows(model) : model_full_rows(model)) * model->columns;
+  int64_t run_bytes = least(weights, RUN_WEIGHTS) * (NUMBER_BYTES + 2) * (1 + is_listed);
   int threads = threads_for(context->threads, weights, 2 * RUN_WEIGHTS), slots = pipeline_slots(threads);
-  model_writer writer = {model, weights, output, pipeline_allocate(slots, sizeof *writer.slots)};
+  model_writer writer = {model, is_listed, weights, output, pipeline_allocate(slots, sizeof *writer.slots)};
   char *text = allocate(slots * run_bytes, 1);
-  for (int slot = 0; text && writer.slots && slot < slots; slot++) writer.slots[slot].text = text + slot * run_bytes;
+  bool spreads = model_is_sparse(model) && !is_listed;
+  double *spread = spreads ? allocate(slots, RUN_WEIGHTS * sizeof *spread) : NULL;
+  bool fits = text && writer.slots && (spread || !spreads);
+  for (int64_t slot = 0; fits && slot < slots; slot++)
+    writer.slots[slot] = (formatted_run){text + slot * run_bytes, 0, spreads ? spread + slot * RUN_WEIGHTS : NULL};
   const pipeline_stages stages = {&writer, claim_run, format_run, write_run};
-  treadle_status status = text && writer.slots ? pipeline_run(context, threads, &stages) : OUT_OF_MEMORY(context);
+  treadle_status status = fits ? pipeline_run(context, threads, &stages) : OUT_OF_MEMORY(context);
   free(text);
+  free(spread);
   free(writer.slots);
   return status;
 }
 
-treadle_status treadle_model_write(treadle_context *context, const treadle_model *model, const char *path) {
+static treadle_status write_model(treadle_context *context, const treadle_model *model, bool is_listed,
+                                  const char *path) {
   output_file output;
   TRY(output_open(context, path, &output));
-  treadle_status status = write_header(model, &output);
-  if (status == TREADLE_OK) status = write_weights(context, model, &output);
+  treadle_status status = write_header(model, is_listed, &output);
+  if (status == TREADLE_OK) status = write_weights(context, model, is_listed, &output);
   return output_finish(&output, status);
+}
+
+treadle_status model_write_in_full(treadle_context *context, const treadle_model *model, const char *path) {
+  int64_t weights = treadle_model_features(model) * model->columns;
+  if (weights <= MOST_MODEL_WEIGHTS) return write_model(context, model, false, path);
+  return FAIL(context, TREADLE_ERROR_INPUT,
+              "%s: with its zeros the model has %" PRId64 " weights, but the limit is %" PRId64, path, weights,
+              MOST_MODEL_WEIGHTS);
+}
+
+treadle_status treadle_model_write(treadle_context *context, const treadle_model *model, const char *path) {
+  int64_t span = treadle_model_features(model);
+  bool is_listed = span > SPARSE_FILE_FEATURES && model->features * SPARSE_FILE_RATIO < span;
+  return is_listed ? write_model(context, model, true, path) : model_write_in_full(context, model, path);
 }

@@ -8,4 +8,7 @@
  * False when memory runs out. */
 bool append_labels(buffer *text, const char *key, const treadle_model *model);
 
+/* treadle_model_write(), but with a line for every feature, however few are in use. */
+treadle_status model_write_in_full(treadle_context *context, const treadle_model *model, const char *path);
+
 #endif

@@ -1,6 +1,7 @@
 #include "train/classes.h"
 
 #include "base/error.h"
+#include "base/integer_set.h"
 #include "base/memory.h"
 
 #include <inttypes.h>
@@ -62,9 +63,32 @@ static void order_and_weigh(const treadle_train_options *options, class_list *cl
   if (options->balances_classes) balance_classes(classes);
 }
 
+int64_t classes_at_most(const treadle_dataset *data) {
+  return (int64_t)fmin((double)data->rows, 2 * fabs(data->survey.largest_label.value) + 1);
+}
+
+/* Listing them takes time in proportion to rows times classes, so too many are found beforehand. */
+static treadle_status check_class_count(treadle_context *context, const train_problem *problem) {
+  const treadle_dataset *data = problem->data;
+  if (classes_at_most(data) <= MOST_CLASSES) return TREADLE_OK;
+  integer_set labels = {0};
+  int64_t row = 0;
+  bool fits = true;
+  while (fits && row < data->rows && labels.count <= MOST_CLASSES)
+    fits = integer_set_add(&labels, (int32_t)problem->labels[row++]);
+  free(labels.slots);
+  if (!fits) return OUT_OF_MEMORY(context);
+  if (labels.count <= MOST_CLASSES) return TREADLE_OK;
+  return FAIL(context, TREADLE_ERROR_INPUT,
+              "%s%s %" PRId64 ": the labels pass the limit of %d classes. If they are values to predict, choose a "
+              "regression, such as -s 11",
+              data->name ? data->name : "", data->name ? ": line" : "row", dataset_line(data, row - 1), MOST_CLASSES);
+}
+
 treadle_status classes_list(treadle_context *context, train_problem *problem) {
   const treadle_train_options *options = &problem->options;
   class_list *classes = &problem->classes;
+  TRY(check_class_count(context, problem));
   for (int64_t i = 0; i < problem->data->rows; i++)
     if (!count_row(problem, i, (int)problem->labels[i], classes)) return OUT_OF_MEMORY(context);
   order_and_weigh(options, classes);

@@ -18,4 +18,7 @@ int classes_find(const class_list *classes, int label);
  * of those, and replaces its tables of their costs and margins. */
 treadle_status classes_tabulate(treadle_context *context, const class_list *classes, train_problem *problem);
 
+/* A bound on the number of classes, which takes no pass over the labels. */
+int64_t classes_at_most(const treadle_dataset *data);
+
 #endif

@@ -23,6 +23,7 @@ enum {
 typedef struct {
   OWN_CACHE_LINE buffer text;
   buffer decisions, predictions, probabilities; /* of double; the probabilities are one row's */
+  buffer places;                                /* of int32_t: for the GPU, each entry's row in a sparse model */
   metric_tally counts;
   qid_lines qids;
 } scored_piece;
@@ -89,13 +90,24 @@ static bool score_on_cpu(const predictor *job, const row_block *block, scored_pi
   return record_rows(job, block, predictions, decisions, piece);
 }
 
+/* The GPU holds a sparse model's rows as if they were all its features, and passes over any number beyond them. */
+static treadle_status sum_on_gpu(const predictor *job, row_block block, scored_piece *piece, double *sums) {
+  if (model_is_sparse(job->model)) {
+    if (!buffer_reserve(&piece->places, block_entries(&block) * (int64_t)sizeof(int32_t)))
+      return OUT_OF_MEMORY(job->context);
+    numbering_place_all(&job->model->used, block_entries(&block), block.column, (int32_t *)piece->places.bytes);
+    block.column = (const int32_t *)piece->places.bytes;
+  }
+  return gpu_scorer_run(job->gpu, &block, sums);
+}
+
 static treadle_status score_on_gpu(const predictor *job, const row_block *block, scored_piece *piece) {
   const treadle_model *model = job->model;
   if (block->rows == 0) return TREADLE_OK;
   double *predictions = room_for_numbers(&piece->predictions, block->rows);
   double *decisions = room_for_numbers(&piece->decisions, block->rows * model->columns);
   if (!predictions || !decisions) return OUT_OF_MEMORY(job->context);
-  TRY(gpu_scorer_run(job->gpu, block, decisions));
+  TRY(sum_on_gpu(job, *block, piece, decisions));
   for (int64_t row = 0; row < block->rows; row++)
     predictions[row] = predict_from_sums(model, decisions + row * model->columns);
   return record_rows(job, block, predictions, decisions, piece) ? TREADLE_OK : OUT_OF_MEMORY(job->context);
@@ -123,6 +135,7 @@ static treadle_status write_piece(void *state, int slot) {
 
 static void release_piece(scored_piece *piece) {
   buffer_release(&piece->text);
+  buffer_release(&piece->places);
   buffer_release(&piece->decisions);
   buffer_release(&piece->predictions);
   buffer_release(&piece->probabilities);

@@ -30,6 +30,15 @@ static void sum_all_columns(const treadle_model *model, int64_t entries, const i
     if (model_has(model, column_of[i])) add_feature(model, column_of[i], values ? values[i] : 1, sums);
 }
 
+static void sum_listed_features(const treadle_model *model, int64_t entries, const int32_t *column_of,
+                                const double *values, double *sums) {
+  for (int column = 0; column < model->columns; column++) sums[column] = 0;
+  for (int64_t i = 0; i < entries; i++) {
+    int32_t row = numbering_place(&model->used, column_of[i]);
+    if (row < model->features) add_feature(model, row, values ? values[i] : 1, sums);
+  }
+}
+
 static int first_largest(const double *scores, int count) {
   int best = 0;
   for (int i = 1; i < count; i++)
@@ -64,7 +73,9 @@ double predict_from_sums(const treadle_model *model, double *scores) {
 
 double treadle_predict_row(const treadle_model *model, int64_t entries, const int32_t *column_of, const double *values,
                            double *scores) {
-  if (model->columns == 1)
+  if (model_is_sparse(model))
+    sum_listed_features(model, entries, column_of, values, scores);
+  else if (model->columns == 1)
     scores[0] = sum_one_column(model, entries, column_of, values);
   else
     sum_all_columns(model, entries, column_of, values, scores);

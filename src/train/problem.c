@@ -53,6 +53,8 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
 
 void train_problem_release(train_problem *problem) {
   scaled_data_destroy(problem->scaled);
+  compact_data_destroy(problem->compact);
+  numbering_release(&problem->used);
   own_loss_destroy(problem->own);
   free(problem->labels);
   free(problem->folds);

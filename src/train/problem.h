@@ -3,6 +3,7 @@
 #define TREADLE_TRAIN_PROBLEM_H
 
 #include "backend/backend.h"
+#include "data/compaction.h"
 #include "data/model.h"
 #include "data/scaling.h"
 #include "train/fit.h"
@@ -25,6 +26,8 @@ typedef struct {
 
 typedef struct {
   const treadle_dataset *data;   /* as the fits see them */
+  feature_numbering used;        /* the original's columns that they have, if the rest are left out */
+  compact_data *compact;         /* holds them in that case; otherwise NULL */
   scaled_data *scaled;           /* holds them, if they are scaled; otherwise NULL */
   treadle_train_options options; /* with the cost, the task and the method settled */
   own_loss *own;                 /* NULL for a loss that is built in */

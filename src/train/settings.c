@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "data/solvers.h"
+#include "train/classes.h"
 #include "train/labels.h"
 #include "train/methods.h"
 
@@ -18,7 +19,17 @@ static treadle_status settle_cost(treadle_context *context, train_problem *probl
   return REFUSE_OPTION(context, "lambda (--lambda) is %g, which makes the cost %g", options->lambda, options->cost);
 }
 
+static treadle_status settle_columns(treadle_context *context, train_problem *problem) {
+  bool classifies = loss_numbered(problem->options.loss)->task == TREADLE_TASK_CLASSIFICATION;
+  TRY(compaction_choose(context, problem->data, classifies ? classes_at_most(problem->data) : 1, &problem->used));
+  if (!problem->used.features) return TREADLE_OK;
+  TRY(compact_data_create(context, problem->data, &problem->used, &problem->compact));
+  problem->data = &problem->compact->data;
+  return TREADLE_OK;
+}
+
 static treadle_status settle_data(treadle_context *context, train_problem *problem) {
+  TRY(settle_columns(context, problem));
   if (problem->options.scales) TRY(scaled_data_create(context, problem->data, &problem->scaled));
   if (problem->scaled) problem->data = &problem->scaled->data;
   return labels_take(context, problem);

@@ -46,13 +46,15 @@ static double matching_weight(const model_transfer *transfer, const double *row,
 
 /* The solvers never see an empty column, so a weight that was put there would stay. */
 static void transfer_features(const model_transfer *transfer, const column_magnitude *magnitudes,
-                              const scaled_data *scaled) {
+                              const train_problem *problem) {
   const treadle_model *start = transfer->start, *model = transfer->model;
-  for (int64_t feature = 0; feature < least(start->features, model->features); feature++) {
-    const double *row = start->weights + feature * start->columns;
+  for (int64_t feature = 0; feature < model->features; feature++) {
+    int64_t place = model_row_of_feature(start, problem->compact ? problem->used.features[feature] : (int32_t)feature);
+    if (place < 0) continue;
+    const double *row = start->weights + place * start->columns;
     for (int column = 0; magnitudes[feature].value > 0 && column < model->columns; column++)
       model->weights[feature * model->columns + column] =
-          matching_weight(transfer, row, column) * scaled_column_divisor(scaled, feature);
+          matching_weight(transfer, row, column) * scaled_column_divisor(problem->scaled, feature);
   }
 }
 
@@ -80,7 +82,7 @@ static treadle_status transfer_weights(treadle_context *context, const train_pro
   TRY(match_classes(context, transfer));
   column_magnitude *magnitudes = column_magnitudes(context, problem->data);
   if (!magnitudes) return OUT_OF_MEMORY(context);
-  transfer_features(transfer, magnitudes, problem->scaled);
+  transfer_features(transfer, magnitudes, problem);
   free(magnitudes);
   transfer_bias(transfer);
   return check_weights(context, transfer->model);

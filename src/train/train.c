@@ -67,6 +67,8 @@ treadle_status training_complete(treadle_context *context, training *job, treadl
   treadle_train_report whole = certify(context, job);
   copy_versioned(report, &whole);
   problem_finish_model(&job->problem, job->problem.model);
+  job->problem.model->used = job->problem.used;
+  job->problem.used = (feature_numbering){0};
   *model = job->problem.model;
   job->problem.model = NULL;
   return TREADLE_OK;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import subprocess
 from pathlib import Path
 
@@ -27,6 +28,11 @@ def environment(**changes):
     """This process's environment, without the settings that would change the command's defaults."""
     kept = {name: value for name, value in os.environ.items() if name not in ("TREADLE_DEVICE", "TREADLE_THREADS")}
     return kept | changes
+
+
+def capped(megabytes):
+    """Options for a call that runs as under `ulimit -v`."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))}
 
 
 class Program:

@@ -93,6 +93,10 @@ treadle_status rounds_open(treadle_context *context, training *job, const treadl
                           .folds = options->held_out ? 1 : options->folds,
                           .points = points,
                           .progress = {context->on_progress, context->progress_user}};
+  if (rounds->held_out && job->problem.compact) {
+    TRY(compact_data_create(context, rounds->held_out, &job->problem.used, &rounds->renumbered));
+    rounds->held_out = &rounds->renumbered->data;
+  }
   TRY(metric_plan_make(context, job->problem.model, &options->metric, 1, &rounds->scorer.plan));
   TRY(deal_tracks(context, options->stratifies, rounds));
   warn_of_missing_class(context, rounds);
@@ -109,6 +113,7 @@ treadle_status rounds_open(treadle_context *context, training *job, const treadl
 void rounds_release(fold_rounds *rounds) {
   for (int f = 0; rounds->tracks && f < rounds->folds; f++) track_release(&rounds->tracks[f]);
   for (int i = 0; i < MOST_ROUND_COSTS; i++) free(rounds->starts[i]);
+  compact_data_destroy(rounds->renumbered);
   free(rounds->tracks);
   free(rounds->scorer.sums);
 }

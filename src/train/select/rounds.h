@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   training *job;
   const treadle_dataset *held_out; /* NULL under cross-validation */
+  compact_data *renumbered;        /* holds them, if the problem's columns are renumbered */
   held_out_scorer scorer;
   fold_track *tracks;
   int folds, tile_folds, most_costs;
