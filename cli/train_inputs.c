@@ -24,7 +24,7 @@ static void read_class_costs(treadle_context *context, const char *path, treadle
 static void read_row_weights(treadle_context *context, train_request *request) {
   table_choice table = read_table(context, request->weights_path, NULL);
   if (table.count != 1)
-    fail("%s: the table has %d columns, but --weights needs one number a line", table.source, table.count);
+    fail("%s: the table has %d columns, but --weights needs one number a line, as in 1.5", table.source, table.count);
   const double *weights = chosen_numbers(context, &table, 0);
   int64_t rows = treadle_table_rows(table.table);
   bool any_counts = false;

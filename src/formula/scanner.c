@@ -1,6 +1,7 @@
 #include "formula/scanner.h"
 
 #include "base/charconv.h"
+#include "base/lookalikes.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -68,6 +69,8 @@ static treadle_status scan_symbol(scanner *s, token *t) {
   }
   unsigned char byte = (unsigned char)*t->start;
   if (byte == '&' || byte == '|') return FAIL_AT(s, *t, "unexpected '%c': logic is written && and ||", byte);
+  const lookalike *odd = lookalike_at(t->start, strchr(t->start, '\0'));
+  if (odd) return FAIL_AT(s, *t, "there is %s: a formula is printable ASCII", odd->name);
   if (byte < ' ' || byte > '~') return FAIL_AT(s, *t, "unexpected byte 0x%02X: a formula is printable ASCII", byte);
   return FAIL_AT(s, *t, "unexpected '%c'", byte);
 }

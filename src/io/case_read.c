@@ -39,6 +39,10 @@ static treadle_status read_line(const input_file *input, treadle_heat_case *prob
   if (!value)
     return FAIL_AT_LINE(input->context, input->name, input->lines, "the quotes must enclose the whole value of %s",
                         quote_text(key).text);
+  const lookalike *odd = lookalike_at(value, strchr(value, '\0'));
+  if (odd)
+    return FAIL_AT_LINE(input->context, input->name, input->lines, "the value of %s starts with %s",
+                        quote_text(key).text, odd->name);
   return case_assign(input->context, problem, input->name, input->lines, key, value);
 }
 

@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stddef.h>
+
+enum { LONGEST_WITH_COMMA = 64 }; /* a spreadsheet writes at most 30 decimal places */
 
 /* NaN and infinity count, so that a first row with one is not lost as a header. */
 static bool is_number(token cell) {
@@ -13,13 +16,26 @@ static bool is_number(token cell) {
   return !token_is_empty(cell) && parse_any_number(cell.begin, &value) == cell.end;
 }
 
+/* Of what a spreadsheet may put before a number, as in (3.5) or $5. The last four are those of Windows-1252. */
+static size_t ornament_length(token cell) {
+  static const char *const ORNAMENTS[] = {"(",      "'",      "<",      ">",    "~",    "=",    " ",   "$",
+                                          "\u00A3", "\u00A5", "\u20AC", "\x80", "\x96", "\xA0", "\xA3"};
+  for (size_t i = 0; i < sizeof ORNAMENTS / sizeof *ORNAMENTS; i++) {
+    size_t length = strlen(ORNAMENTS[i]);
+    if (cell.begin + length <= cell.end && memcmp(cell.begin, ORNAMENTS[i], length) == 0) return length;
+  }
+  const lookalike *odd = lookalike_at(cell.begin, cell.end);
+  return odd ? strlen(odd->first) : 0;
+}
+
 /* Neither a misspelt number nor a missing one. */
 static bool is_name(token cell) {
   static const char *const MISSING[] = {"", "NA", "N/A", "n/a", "null", "NULL", "None"};
   for (size_t i = 0; i < sizeof MISSING / sizeof *MISSING; i++)
     if (token_equals(cell, MISSING[i])) return false;
-  const char UNICODE_MINUS[] = "\xE2\x88\x92";
-  return !strchr("0123456789+-.#", *cell.begin) && strncmp(cell.begin, UNICODE_MINUS, strlen(UNICODE_MINUS)) != 0;
+  size_t length = 0;
+  while ((length = ornament_length(cell)) > 0) cell.begin += length;
+  return !token_is_empty(cell) && !strchr("0123456789+-.#", *cell.begin);
 }
 
 table_layout table_layout_of(const char *line, int64_t line_number) {
@@ -43,16 +59,47 @@ bool is_like_decimal_comma(const table_layout *layout, const char *line) {
          !token_find(word, '.');
 }
 
+/* As 1,234 is, but not 0,234 or 1,23. */
+static bool may_part_thousands(token cell, const char *comma) {
+  const char *first = cell.begin + (*cell.begin == '-' || *cell.begin == '+');
+  return comma - first >= 1 && comma - first <= 3 && *first != '0' && cell.end - comma == 4 && is_digit(comma[1]) &&
+         is_digit(comma[2]);
+}
+
+/* The flags of a number whose comma is taken for its point; 0 if the cell is no such number. */
+static int parse_with_comma(token cell, double *number) {
+  const char *comma = token_find(cell, ',');
+  const ptrdiff_t length = cell.end - cell.begin;
+  if (!comma || length > LONGEST_WITH_COMMA) return 0;
+  char padded[TEXT_MARGIN + LONGEST_WITH_COMMA + 1 + TEXT_MARGIN] = "", *copy = padded + TEXT_MARGIN;
+  memcpy(copy, cell.begin, (size_t)length);
+  copy[comma - cell.begin] = '.';
+  copy[length] = '\n';
+  if (!parse_number_before(copy, copy + length, number)) return 0;
+  return may_part_thousands(cell, comma) ? HAS_COMMA : HAS_COMMA | HAS_DECIMAL_COMMA;
+}
+
+static bool parse_plainly(const table_layout *layout, token cell, double *number) {
+  return (!token_is_empty(cell) && parse_number_before(cell.begin, cell.end, number)) ||
+         (layout->takes_unusual_numbers && parse_unusual_number(cell.begin, cell.end, number));
+}
+
 /* False when memory runs out. After one bad cell a column is of no use, and words are slow to rule out as numbers. */
 static bool parse_cell(const table_layout *layout, table_piece *rows, int64_t line, int column, token cell,
                        double *number) {
+  unsigned char *seen = (unsigned char *)rows->seen.bytes + column;
+  const int before = *seen;
   *number = NAN;
-  if (rows->is_spoilt.bytes[column]) return true;
-  if (!token_is_empty(cell) && parse_number_before(cell.begin, cell.end, number)) return true;
-  if (layout->takes_unusual_numbers && parse_unusual_number(cell.begin, cell.end, number)) return true;
-  rows->is_spoilt.bytes[column] = true;
+  if (before & HAS_BAD_CELL) return true;
+  if (parse_plainly(layout, cell, number)) {
+    if (!(before & HAS_POINT) && token_find(cell, '.')) *seen |= HAS_POINT;
+    return true;
+  }
+  const int comma = layout->separator == ANY_BLANKS ? 0 : parse_with_comma(cell, number);
+  *seen |= comma ? comma : HAS_BAD_CELL;
+  if (comma && (before & HAS_COMMA)) return true;
   const char *fault = token_is_empty(cell) ? "is empty" : number_fault(cell);
-  bad_cell bad = {line, column, fault ? fault : "is not a number", quote(cell)};
+  bad_cell bad = {line, column, comma ? NULL : fault ? fault : "is not a number", quote(cell)};
   return buffer_append(&rows->bad_cells, &bad, sizeof bad);
 }
 
@@ -82,9 +129,9 @@ static bool parse_row(const table_layout *layout, const char *line, table_piece 
 
 void table_parse(const table_layout *layout, const text_piece *text, table_piece *rows, piece_outcome *outcome) {
   rows->numbers.length = rows->lines.length = rows->bad_cells.length = 0;
-  outcome->out_of_memory = !buffer_reserve(&rows->is_spoilt, layout->columns);
+  outcome->out_of_memory = !buffer_reserve(&rows->seen, layout->columns);
   if (outcome->out_of_memory) return;
-  memset(rows->is_spoilt.bytes, false, (size_t)layout->columns);
+  memset(rows->seen.bytes, 0, (size_t)layout->columns);
   for (const char *line = text->begin; line < text->end; line = (const char *)rawmemchr(line, '\n') + 1) {
     outcome->lines++;
     if (line_has_cells(line) && !parse_row(layout, line, rows, outcome)) return;
@@ -95,5 +142,5 @@ void table_piece_release(table_piece *rows) {
   buffer_release(&rows->numbers);
   buffer_release(&rows->lines);
   buffer_release(&rows->bad_cells);
-  buffer_release(&rows->is_spoilt);
+  buffer_release(&rows->seen);
 }

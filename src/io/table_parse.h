@@ -19,11 +19,19 @@ table_layout table_layout_of(const char *line, int64_t line_number);
 /* Whether the line's two cells could also be one number with a decimal comma. */
 bool is_like_decimal_comma(const table_layout *layout, const char *line);
 
-/* A cell that is not a finite number. */
+/* What a column has been seen to hold. Only the whole table can tell whether a comma is a decimal one. */
+enum {
+  HAS_BAD_CELL = 1 << 0,
+  HAS_POINT = 1 << 1,
+  HAS_COMMA = 1 << 2,
+  HAS_DECIMAL_COMMA = 1 << 3 /* which cannot be a thousands separator */
+};
+
+/* A cell that is not a finite number, or is one only if its comma is a decimal comma. */
 typedef struct {
   int64_t line;
   int column;
-  const char *fault;
+  const char *fault; /* NULL for the second kind */
   quotation text;
 } bad_cell;
 
@@ -31,8 +39,8 @@ typedef struct {
 typedef struct {
   OWN_CACHE_LINE buffer numbers; /* doubles, row after row */
   buffer lines;                  /* an int64_t a row */
-  buffer bad_cells;              /* the first of each column that has one */
-  buffer is_spoilt;              /* a bool a column: whether it has one */
+  buffer bad_cells;              /* each column's first of either kind */
+  buffer seen;                   /* a byte of those flags for each column */
 } table_piece;
 
 /* Replaces what `rows` held. */

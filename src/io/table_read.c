@@ -2,6 +2,7 @@
  * the calling one moves into the columns in order. */
 #include "io/table_read.h"
 
+#include "base/memory.h"
 #include "io/cells.h"
 #include "io/file_error.h"
 #include "io/table_parse.h"
@@ -15,10 +16,16 @@ enum {
 };
 
 typedef struct {
+  int seen;             /* the flags of table_parse.h */
+  bad_cell first_comma; /* if it has any; with the file's own line number */
+} column_notes;
+
+typedef struct {
   input_file *input;
   bool takes_unusual_numbers;
   table_layout layout;
   treadle_table *table;
+  column_notes *notes;
   table_piece *slots;
 } table_reader;
 
@@ -26,11 +33,39 @@ static treadle_status spoil_column(table_reader *reader, const bad_cell *bad) {
   table_column *column = &reader->table->columns[bad->column];
   if (column->fault) return TREADLE_OK;
   char *message = NULL;
-  if (asprintf(&message, "%s: line %" PRId64 ": column %d: %s %s", reader->input->name,
-               reader->input->lines + bad->line, bad->column + 1,
+  if (asprintf(&message, "%s: line %" PRId64 ": column %d: %s %s", reader->input->name, bad->line, bad->column + 1,
                strcmp(bad->text.text, "''") == 0 ? "the cell" : bad->text.text, bad->fault) < 0)
     return OUT_OF_MEMORY(reader->input->context);
   column->fault = message;
+  return TREADLE_OK;
+}
+
+static treadle_status note_cells(table_reader *reader, const table_piece *piece) {
+  const bad_cell *cells = (const bad_cell *)piece->bad_cells.bytes;
+  for (int64_t i = 0; i < piece->bad_cells.length / (int64_t)sizeof *cells; i++) {
+    bad_cell bad = cells[i];
+    column_notes *notes = &reader->notes[bad.column];
+    bad.line += reader->input->lines;
+    if (bad.fault) TRY(spoil_column(reader, &bad));
+    if (!bad.fault && !(notes->seen & HAS_COMMA)) notes->first_comma = bad;
+  }
+  for (int i = 0; i < reader->table->column_count; i++) reader->notes[i].seen |= piece->seen.bytes[i];
+  return TREADLE_OK;
+}
+
+/* Commas are decimal if one of them must be, and no number has a point. Only columns of numbers have a say. */
+static treadle_status settle_commas(table_reader *reader) {
+  int seen = 0;
+  for (int i = 0; i < reader->table->column_count; i++)
+    if (!(reader->notes[i].seen & HAS_BAD_CELL)) seen |= reader->notes[i].seen;
+  if ((seen & HAS_DECIMAL_COMMA) && !(seen & HAS_POINT)) return TREADLE_OK;
+  for (column_notes *notes = reader->notes; notes < reader->notes + reader->table->column_count; notes++) {
+    if (!(notes->seen & HAS_COMMA)) continue;
+    notes->first_comma.fault = seen & HAS_POINT
+                                   ? "has a comma in a number, but others have a point: write them all as 1234.5"
+                                   : "has a comma in a number, which may part thousands: write 1234 or 1.234";
+    TRY(spoil_column(reader, &notes->first_comma));
+  }
   return TREADLE_OK;
 }
 
@@ -43,9 +78,7 @@ static treadle_status append_rows(table_reader *reader, const table_piece *piece
     table->lines[table->rows] = reader->input->lines + lines[row];
     for (int i = 0; i < table->column_count; i++) table->columns[i].numbers[table->rows] = *numbers++;
   }
-  const bad_cell *bad = (const bad_cell *)piece->bad_cells.bytes;
-  for (int64_t i = 0; i < piece->bad_cells.length / (int64_t)sizeof *bad; i++) TRY(spoil_column(reader, &bad[i]));
-  return TREADLE_OK;
+  return note_cells(reader, piece);
 }
 
 static char *copy_name(token cell) {
@@ -96,7 +129,8 @@ static treadle_status read_first_line(table_reader *reader, buffer *storage) {
   if (reader->layout.columns > MOST_COLUMNS)
     return FAIL_AT_LINE(input->context, input->name, input->lines + 1, "it has over %d cells", MOST_COLUMNS);
   reader->table = table_create((int)reader->layout.columns);
-  if (!reader->table) return OUT_OF_MEMORY(input->context);
+  reader->notes = allocate_zeroed(reader->layout.columns, sizeof *reader->notes);
+  if (!reader->table || !reader->notes) return OUT_OF_MEMORY(input->context);
   reader->table->starts_like_decimal_comma = is_like_decimal_comma(&reader->layout, line.begin);
   TRY(reader->layout.has_header ? read_header(reader, line.begin) : read_first_row(reader, &line));
   input->lines++;
@@ -122,7 +156,7 @@ static treadle_status read_other_lines(table_reader *reader) {
   for (int slot = 0; slot < slots; slot++) table_piece_release(&reader->slots[slot]);
   free(reader->slots);
   TRY(status);
-  return reader->table->rows > 0 ? TREADLE_OK : fail_without_rows(reader->input);
+  return reader->table->rows > 0 ? settle_commas(reader) : fail_without_rows(reader->input);
 }
 
 treadle_status table_read(input_file *input, bool takes_unusual_numbers, treadle_table **table) {
@@ -131,6 +165,7 @@ treadle_status table_read(input_file *input, bool takes_unusual_numbers, treadle
   treadle_status status = read_first_line(&reader, &storage);
   if (status == TREADLE_OK) status = read_other_lines(&reader);
   buffer_release(&storage);
+  free(reader.notes);
   if (status != TREADLE_OK) treadle_table_destroy(reader.table);
   *table = status == TREADLE_OK ? reader.table : NULL;
   return status;

@@ -23,9 +23,13 @@ quotation quote(token word) {
   quotation quoted = {"'"};
   char *out = quoted.text + 1, *limit = quoted.text + sizeof quoted.text;
   const char *at = word.begin;
-  for (; at < word.end && at - word.begin < MOST_QUOTED_BYTES; at++)
+  const lookalike *odd = NULL;
+  for (; at < word.end && at - word.begin < MOST_QUOTED_BYTES; at++) {
     out += snprintf(out, (size_t)(limit - out), *at >= ' ' && *at <= '~' ? "%c" : "\\x%02X", (unsigned char)*at);
-  snprintf(out, (size_t)(limit - out), "%s'", at < word.end ? "..." : "");
+    if (!odd) odd = lookalike_at(at, word.end);
+  }
+  out += snprintf(out, (size_t)(limit - out), "%s'", at < word.end ? "..." : "");
+  if (odd) snprintf(out, (size_t)(limit - out), " (with %s)", odd->name);
   return quoted;
 }
 

@@ -2,6 +2,8 @@
 #ifndef TREADLE_IO_TOKENS_H
 #define TREADLE_IO_TOKENS_H
 
+#include "base/lookalikes.h"
+
 #include <stdbool.h>
 #include <string.h>
 
@@ -30,10 +32,11 @@ const char *token_find(token word, char byte);
 enum { MOST_QUOTED_BYTES = 40 };
 
 typedef struct {
-  char text[MOST_QUOTED_BYTES * sizeof "\\xFF"];
+  char text[MOST_QUOTED_BYTES * (sizeof "\\xFF" - 1) + sizeof "'...' (with )" + LOOKALIKE_NAME_BYTES];
 } quotation;
 
-/* The word between quotes, safe for a terminal: shortened, and with all but printable ASCII in hexadecimal. */
+/* The word between quotes, safe for a terminal: shortened, and with all but printable ASCII in hexadecimal.
+ * The first character that only looks plain is named after it, as in "(with a no-break space)". */
 quotation quote(token word);
 static inline quotation quote_text(const char *text) { return quote((token){text, text + strlen(text)}); }
 

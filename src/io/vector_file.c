@@ -51,6 +51,11 @@ static bool may_have_decimal_commas(const treadle_table *table) {
 }
 
 static treadle_status copy_columns(const input_file *input, const treadle_table *table, host_vector *vector) {
+  if (table->columns[0].name && !*table->columns[0].name)
+    return FAIL(input->context, TREADLE_ERROR_INPUT,
+                "%s: column 1 has no name, so it may only number the rows: name it, or save without it (index=False in "
+                "pandas, row.names=FALSE in R)",
+                input->name);
   double *numbers = allocate(table->rows * table->column_count, sizeof *numbers);
   if (!numbers) return OUT_OF_MEMORY(input->context);
   *vector = (host_vector){TREADLE_DOUBLE, table->rows, table->column_count, numbers};
