@@ -3,6 +3,7 @@
 #include "base/integers.h"
 #include "io/decimal_scan.h"
 #include "io/file_error.h"
+#include "io/long_line.h"
 #include "io/signature.h"
 
 #include <fcntl.h>
@@ -58,8 +59,10 @@ static int read_through_line(const input_file *input, int64_t origin, int64_t la
     if (line_end || *ended) return 0;
     from = greatest(from, text->length);
     int64_t overshoot = OVERSHOOT_BYTES + (from - last) / 2; /* grows with a long line */
-    int error = read_more(input, origin, from - text->length + overshoot, text, ended);
-    if (error) return error;
+    int64_t allowed = last + MOST_LINE_BYTES + 1 - text->length;
+    if (allowed <= 0) return LINE_PAST_LIMIT;
+    int error = read_more(input, origin, least(allowed, from - text->length + overshoot), text, ended);
+    if (error) return error == ENOMEM && from - last > LONG_LINE_BYTES ? LINE_PAST_MEMORY : error;
   }
 }
 
@@ -176,6 +179,7 @@ int64_t input_remaining(const input_file *input) {
 }
 
 treadle_status input_fail(const input_file *input, int error) {
+  if (error == LINE_PAST_LIMIT || error == LINE_PAST_MEMORY) return refuse_long_line(input, error);
   if (error != FILE_SHRANK) return fail_on_file(input->context, input->name, "read", error);
   return FAIL(input->context, TREADLE_ERROR_FILE, "%s: the file shrank while it was being read", input->name);
 }

@@ -102,7 +102,7 @@ static void recasts_for_liblinear(void) {
 
 static void names_the_damage(void) {
   static const char *const CASES[][2] = {
-      {"treadle_format 2\npenalty l1\n", "line 1: this model has format 2"},
+      {"treadle_format 3\npenalty l1\n", "line 1: this model has format 3"},
       {"treadle_format 0\n", "line 1: treadle_format is not a whole number from 1"},
       {FORMAT "penalty l1\n", "line 2: unknown key 'penalty'"},
       {FORMAT "l1_ratio 2\n", "line 2: l1_ratio is not a number from 0 to 1"},
