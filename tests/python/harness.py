@@ -31,8 +31,11 @@ def environment(**changes):
 
 
 def capped(megabytes):
-    """Options for a call that runs as under `ulimit -v`."""
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))}
+    """Options for a call that runs as under `ulimit -v`, which leaves no room for CUDA. Idle threads sleep."""
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20)),
+        "env": {"TREADLE_DEVICE": "cpu", "OMP_WAIT_POLICY": "passive"},
+    }
 
 
 class Program:

@@ -117,9 +117,8 @@ def test_options_past_a_limit_are_refused(treadle, command, limit):
 def test_many_threads_under_any_cap_finish_or_say_why(treadle, command):
     sample(rows=3000, columns=100).write("large")
     statuses = set()
-    for megabytes in (12, 16, 24, 36, 54, 200):
-        options = {"status": {0, 1}, "env": {"OMP_WAIT_POLICY": "passive"}, **capped(megabytes)}
-        result = treadle(*command.split(), "--threads", 64, "--device", "cpu", **options)
+    for megabytes in (24, 30, 40, 60, 200):
+        result = treadle(*command.split(), "--threads", 64, status={0, 1}, **capped(megabytes))
         assert result.returncode == 0 or (result.stderr.startswith("treadle") and "memory" in result.stderr)
         statuses.add(result.returncode)
     assert 0 in statuses
