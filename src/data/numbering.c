@@ -1,5 +1,6 @@
 #include "data/numbering.h"
 
+#include "base/integers.h"
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -30,5 +31,12 @@ void numbering_release(feature_numbering *numbering) {
 }
 
 void numbering_place_all(const feature_numbering *numbering, int64_t count, const int32_t *features, int32_t *places) {
-  for (int64_t i = 0; i < count; i++) places[i] = numbering_place(numbering, features[i]);
+  for (int64_t first = 0; first < count; first += PLACE_BATCH) {
+    int64_t end = least(count, first + PLACE_BATCH);
+    for (int64_t i = first; i < end; i++) {
+      int64_t bucket = least((uint32_t)features[i], numbering->span) >> numbering->shift;
+      __builtin_prefetch(numbering->features + numbering->first[bucket]);
+    }
+    for (int64_t i = first; i < end; i++) places[i] = numbering_place(numbering, features[i]);
+  }
 }

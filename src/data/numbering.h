@@ -46,6 +46,8 @@ static inline int32_t numbering_place(const feature_numbering *numbering, int32_
   return rank < absent && numbering->features[rank] == feature ? rank : absent;
 }
 
+/* The same for many, and faster: it takes them in batches, whose misses of the cache overlap. */
+enum { PLACE_BATCH = 64 };
 void numbering_place_all(const feature_numbering *numbering, int64_t count, const int32_t *features, int32_t *places);
 
 #endif

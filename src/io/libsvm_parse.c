@@ -37,20 +37,26 @@ static inline void add_column(cursor *parser, uint64_t index) {
   parser->index = index;
 }
 
+/* Hashed indices are longer than a word. Callers pass a constant for that, so that it costs the others no branch. */
+static inline bool read_index(const char *at, unsigned width, bool is_long, uint64_t *index) {
+  return is_long ? scan_digits(at + width, width, index) : read_digits(at, width, index);
+}
+
 /* Takes "INDEX:1 " for as long as the index has `width` digits. Data of binary features hold little else. */
-static inline void take_ones(cursor *parser, unsigned width) {
+static inline __attribute__((always_inline)) void take_ones(cursor *parser, unsigned width, bool is_long) {
   uint64_t index = 0;
   while ((load_word(parser->at + width) & 0xFFFFFF) == (':' | '1' << 8 | ' ' << 16) &&
-         read_digits(parser->at, width, &index) && may_follow(index, parser->index)) {
+         read_index(parser->at, width, is_long, &index) && may_follow(index, parser->index)) {
     add_column(parser, index);
     parser->at += width + 3;
   }
 }
 
 /* Likewise for "INDEX:VALUE". */
-static inline void take_values(cursor *parser, unsigned width) {
+static inline __attribute__((always_inline)) void take_values(cursor *parser, unsigned width, bool is_long) {
   uint64_t index = 0;
-  while (parser->at[width] == ':' && read_digits(parser->at, width, &index) && may_follow(index, parser->index)) {
+  while (parser->at[width] == ':' && read_index(parser->at, width, is_long, &index) &&
+         may_follow(index, parser->index)) {
     const char *number = parser->at + width + 1, *end = find_word_end(number);
     if (!is_separator(*end) || !parse_number_before(number, end, &parser->value[parser->entries])) return;
     add_column(parser, index);
@@ -67,9 +73,22 @@ static __attribute__((noinline)) void take_usual_entries(cursor *shared) {
   for (const char *before = NULL; parser.at != before && is_digit(*parser.at);) {
     before = parser.at;
     if (parser.all_ones)
-      take_ones(&parser, count_digits(parser.at));
+      take_ones(&parser, count_digits(parser.at), false);
     else
-      take_values(&parser, count_digits(parser.at));
+      take_values(&parser, count_digits(parser.at), false);
+  }
+  *shared = parser;
+}
+
+static __attribute__((noinline)) void take_long_entries(cursor *shared) {
+  cursor parser = *shared;
+  for (const char *before = NULL; parser.at != before && is_digit(parser.at[WORD_DIGITS]);) {
+    before = parser.at;
+    unsigned width = WORD_DIGITS + count_digits(parser.at + WORD_DIGITS);
+    if (parser.all_ones)
+      take_ones(&parser, width, true);
+    else
+      take_values(&parser, width, true);
   }
   *shared = parser;
 }
@@ -97,6 +116,7 @@ static bool take_entry(cursor *parser) {
 static bool take_entries(cursor *parser) {
   for (;;) {
     take_usual_entries(parser);
+    if (is_digit(*parser->at)) take_long_entries(parser);
     parser->at = skip_blanks(parser->at);
     if (ends_row(*parser->at)) return true;
     if (!take_entry(parser)) return false;

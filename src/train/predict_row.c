@@ -2,6 +2,7 @@
 #include "train/predict_row.h"
 
 #include "backend/loss.h"
+#include "base/integers.h"
 #include "treadle/predict.h"
 
 #include <math.h>
@@ -33,9 +34,12 @@ static void sum_all_columns(const treadle_model *model, int64_t entries, const i
 static void sum_listed_features(const treadle_model *model, int64_t entries, const int32_t *column_of,
                                 const double *values, double *sums) {
   for (int column = 0; column < model->columns; column++) sums[column] = 0;
-  for (int64_t i = 0; i < entries; i++) {
-    int32_t row = numbering_place(&model->used, column_of[i]);
-    if (row < model->features) add_feature(model, row, values ? values[i] : 1, sums);
+  for (int64_t first = 0; first < entries; first += PLACE_BATCH) {
+    int32_t rows[PLACE_BATCH];
+    int64_t count = least(PLACE_BATCH, entries - first);
+    numbering_place_all(&model->used, count, column_of + first, rows);
+    for (int64_t i = 0; i < count; i++)
+      if (rows[i] < model->features) add_feature(model, rows[i], values ? values[first + i] : 1, sums);
   }
 }
 
