@@ -75,6 +75,13 @@ treadle_status dataset_set_line(treadle_context *context, treadle_dataset *datas
 /* A data set without rows, for a reader to fill. `name` is copied, and may be NULL. */
 treadle_status dataset_create(treadle_context *context, const char *name, treadle_dataset **dataset);
 
+/* Lets go of a block's values if all are 1. */
+static inline void block_forget_ones(row_block *block) {
+  for (int64_t k = 0; block->value && k < block_entries(block); k++)
+    if (block->value[k] != 1) return;
+  block->value = NULL;
+}
+
 /* Moves a block's arrays into `storage` and makes its offsets count from 0. False when memory runs out. */
 bool block_store(row_block *block, arena *storage);
 

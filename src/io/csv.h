@@ -18,6 +18,9 @@ typedef struct csv_follower csv_follower;
  * and `features` numbers, or the numbers alone. Destroy the follower even after a failure. */
 treadle_status csv_follow(input_file *input, const data_schema *schema, int64_t features, csv_follower **follower);
 bool csv_has_labels(const csv_follower *follower);
+
+/* Warns of categories that the training data lacked. Call it once, after the last piece. */
+void csv_warn_of_unseen(const csv_follower *follower, const input_file *input);
 void csv_follower_destroy(csv_follower *follower);
 
 /* Like libsvm_parse(), for scan_text(). A text label that the schema lacks is 0, as is a label that is not there.

@@ -89,6 +89,14 @@ static inline const char *find_word_end(const char *text) {
   return text + (unsigned)__builtin_ctzll(low | high << LANES | UINT64_C(1) << TEXT_MARGIN);
 }
 
+/* Likewise for a cell, which ends at its separator and may have spaces. */
+static inline const char *find_cell_end(const char *text, char separator) {
+  __m128i first = load_lanes(text), second = load_lanes(text + LANES);
+  uint64_t low = lanes_up_to(first, '\r') | lanes_equal_to(first, separator);
+  uint64_t high = lanes_up_to(second, '\r') | lanes_equal_to(second, separator);
+  return text + (unsigned)__builtin_ctzll(low | high << LANES | UINT64_C(1) << TEXT_MARGIN);
+}
+
 #else
 
 static inline bool scan_digits(const char *end, uint64_t count, uint64_t *number) {
@@ -108,6 +116,12 @@ static inline bool scan_long_decimal(const char *end, uint64_t length, plain_dec
 static inline const char *find_word_end(const char *text) {
   const char *end = text;
   while (end < text + TEXT_MARGIN && (unsigned char)*end > ' ') end++;
+  return end;
+}
+
+static inline const char *find_cell_end(const char *text, char separator) {
+  const char *end = text;
+  while (end < text + TEXT_MARGIN && (unsigned char)*end > '\r' && *end != separator) end++;
   return end;
 }
 

@@ -105,6 +105,13 @@ int input_take(input_file *input, int64_t bytes, buffer *storage, text_piece *pi
   return seal_piece(storage, TEXT_MARGIN, piece);
 }
 
+int input_peek(input_file *input, int64_t bytes, buffer *storage, text_piece *piece) {
+  const int64_t position = input->position;
+  int error = input_take(input, bytes, storage, piece);
+  pass_over(input, position - input->position);
+  return error;
+}
+
 int input_read_range(const input_file *input, int64_t offset, int64_t bytes, buffer *storage, text_piece *piece) {
   int64_t before = offset > 0; /* the byte before the range tells whether a line starts with it */
   int64_t origin = input->position + offset - before - TEXT_MARGIN;

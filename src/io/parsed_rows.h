@@ -23,6 +23,12 @@ typedef struct {
   buffer starts, labels, groups, column_numbers, values;
 } parsed_rows;
 
+/* Empties it for the next piece. False when memory runs out. */
+bool parsed_rows_restart(parsed_rows *rows, int64_t most_entries);
 void parsed_rows_release(parsed_rows *rows);
+
+/* Adds a piece's stored block, of at least one row, to a data set. Call it from a commit. */
+treadle_status append_stored_rows(const input_file *input, const row_block *block, const buffer *jumps,
+                                  const number_survey *survey, treadle_dataset *dataset);
 
 #endif

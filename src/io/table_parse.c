@@ -1,6 +1,6 @@
 #include "io/table_parse.h"
 
-#include "base/charconv.h"
+#include "io/cell_values.h"
 #include "io/cells.h"
 #include "io/parse_number.h"
 
@@ -10,34 +10,6 @@
 
 enum { LONGEST_WITH_COMMA = 64 }; /* a spreadsheet writes at most 30 decimal places */
 
-/* NaN and infinity count, so that a first row with one is not lost as a header. */
-static bool is_number(token cell) {
-  double value = 0;
-  return !token_is_empty(cell) && parse_any_number(cell.begin, &value) == cell.end;
-}
-
-/* Of what a spreadsheet may put before a number, as in (3.5) or $5. The last four are those of Windows-1252. */
-static size_t ornament_length(token cell) {
-  static const char *const ORNAMENTS[] = {"(",      "'",      "<",      ">",    "~",    "=",    " ",   "$",
-                                          "\u00A3", "\u00A5", "\u20AC", "\x80", "\x96", "\xA0", "\xA3"};
-  for (size_t i = 0; i < sizeof ORNAMENTS / sizeof *ORNAMENTS; i++) {
-    size_t length = strlen(ORNAMENTS[i]);
-    if (cell.begin + length <= cell.end && memcmp(cell.begin, ORNAMENTS[i], length) == 0) return length;
-  }
-  const lookalike *odd = lookalike_at(cell.begin, cell.end);
-  return odd ? strlen(odd->first) : 0;
-}
-
-/* Neither a misspelt number nor a missing one. */
-static bool is_name(token cell) {
-  static const char *const MISSING[] = {"", "NA", "N/A", "n/a", "null", "NULL", "None"};
-  for (size_t i = 0; i < sizeof MISSING / sizeof *MISSING; i++)
-    if (token_equals(cell, MISSING[i])) return false;
-  size_t length = 0;
-  while ((length = ornament_length(cell)) > 0) cell.begin += length;
-  return !token_is_empty(cell) && !strchr("0123456789+-.#", *cell.begin);
-}
-
 table_layout table_layout_of(const char *line, int64_t line_number) {
   table_layout layout = {.separator = line_separator(line), .columns = 1, .first_line = line_number};
   cell_cursor cursor = {.next = line, .separator = layout.separator};
@@ -45,8 +17,8 @@ table_layout table_layout_of(const char *line, int64_t line_number) {
   token cell;
   for (int64_t count = 1; cell_take(&cursor, &cell); count++) {
     if (!token_is_empty(cell)) layout.columns = count;
-    has_number |= is_number(cell);
-    has_name |= is_name(cell);
+    has_number |= is_any_number(cell);
+    has_name |= kind_of_cell(cell) == CELL_NAME;
   }
   layout.has_header = has_name && !has_number && !cursor.fault;
   return layout;

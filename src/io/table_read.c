@@ -82,10 +82,8 @@ static treadle_status append_rows(table_reader *reader, const table_piece *piece
 }
 
 static char *copy_name(token cell) {
-  char *name = malloc((size_t)(cell.end - cell.begin) + 1), *out = name;
-  if (!name) return NULL;
-  for (const char *at = cell.begin; at < cell.end; at += at[0] == '"' && at[1] == '"' ? 2 : 1) *out++ = *at;
-  *out = '\0';
+  char *name = malloc((size_t)(cell.end - cell.begin) + 1);
+  if (name) name[cell_copy(cell, name)] = '\0';
   return name;
 }
 

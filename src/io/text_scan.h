@@ -1,12 +1,13 @@
 /* Parsing the rest of a file on many threads. Piece k holds the lines that start in the k-th run of `piece_bytes`,
- * so the pieces are the same for a file and a pipe, and for any thread count. */
+ * so the pieces are the same for a file and a pipe, and for any thread count. A line that starts inside a quoted cell
+ * goes with the line before it, if the input has a `record_separator`. */
 #ifndef TREADLE_IO_TEXT_SCAN_H
 #define TREADLE_IO_TEXT_SCAN_H
 
 #include "io/input_file.h"
 #include "io/pipeline.h"
 
-enum { CAUSE_BYTES = 384 }; /* a sentence with a quotation */
+enum { CAUSE_BYTES = 640 }; /* a sentence with two quotations */
 
 /* How parsing a piece went. It starts as zeros. */
 typedef struct {
