@@ -46,7 +46,7 @@ bool parse_with_decimal_comma(token cell, double *value) {
     if (cell.begin[i] == '.') return false;
     copy[i] = (char)(cell.begin[i] == ',' ? '.' : cell.begin[i]);
   }
-  return is_digit(copy[length - 1]) && parse_number_before(copy, copy + length, value);
+  return copy[length - 1] != '.' && parse_number_before(copy, copy + length, value);
 }
 
 bool is_like_thousands(token cell, char mark) {

@@ -6,9 +6,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stddef.h>
-
-enum { LONGEST_WITH_COMMA = 64 }; /* a spreadsheet writes at most 30 decimal places */
 
 table_layout table_layout_of(const char *line, int64_t line_number) {
   table_layout layout = {.separator = line_separator(line), .columns = 1, .first_line = line_number};
@@ -31,24 +28,10 @@ bool is_like_decimal_comma(const table_layout *layout, const char *line) {
          !token_find(word, '.');
 }
 
-/* As 1,234 is, but not 0,234 or 1,23. */
-static bool may_part_thousands(token cell, const char *comma) {
-  const char *first = cell.begin + (*cell.begin == '-' || *cell.begin == '+');
-  return comma - first >= 1 && comma - first <= 3 && *first != '0' && cell.end - comma == 4 && is_digit(comma[1]) &&
-         is_digit(comma[2]);
-}
-
 /* The flags of a number whose comma is taken for its point; 0 if the cell is no such number. */
 static int parse_with_comma(token cell, double *number) {
-  const char *comma = token_find(cell, ',');
-  const ptrdiff_t length = cell.end - cell.begin;
-  if (!comma || length > LONGEST_WITH_COMMA) return 0;
-  char padded[TEXT_MARGIN + LONGEST_WITH_COMMA + 1 + TEXT_MARGIN] = "", *copy = padded + TEXT_MARGIN;
-  memcpy(copy, cell.begin, (size_t)length);
-  copy[comma - cell.begin] = '.';
-  copy[length] = '\n';
-  if (!parse_number_before(copy, copy + length, number)) return 0;
-  return may_part_thousands(cell, comma) ? HAS_COMMA : HAS_COMMA | HAS_DECIMAL_COMMA;
+  if (!token_find(cell, ',') || !parse_with_decimal_comma(cell, number)) return 0;
+  return is_like_thousands(cell, ',') ? HAS_COMMA : HAS_COMMA | HAS_DECIMAL_COMMA;
 }
 
 static bool parse_plainly(const table_layout *layout, token cell, double *number) {

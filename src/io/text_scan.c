@@ -4,6 +4,7 @@
 #include "io/cells.h"
 #include "io/decimal_scan.h"
 #include "io/file_error.h"
+#include "io/long_line.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -40,10 +41,11 @@ bool refuse_line(piece_outcome *outcome, const char *format, ...) {
 /* Only all the text before a line tells whether it starts inside quotes. */
 static bool is_read_in_parallel(const input_file *input) { return input->seekable && !input->record_separator; }
 
-/* Adds lines to a piece until it ends outside quotes. */
+/* Adds lines to a piece until it ends outside quotes. Past the limit on a line, the parser finds the quote unclosed. */
 static int complete_record(input_file *input, scan_worker *worker) {
   text_piece *piece = &worker->piece, line = *piece;
   for (bool inside = false; ends_in_quotes(line.begin, line.end, input->record_separator, inside); inside = true) {
+    if (piece->end - piece->begin > MOST_LINE_BYTES) break;
     int error = input_take(input, 1, &worker->line, &line);
     if (error || line.begin == line.end) return error;
     const int64_t begin = piece->begin - worker->storage.bytes;
