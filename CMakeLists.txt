@@ -6,6 +6,7 @@ project(treadle VERSION ${version} LANGUAGES C CXX)
 
 option(TREADLE_CUDA "Build the GPU back end if nvcc is found" ON)
 option(TREADLE_WERROR "Treat warnings as errors" OFF)
+set(TREADLE_SANITIZE "" CACHE STRING "Sanitizers for the host code, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -22,6 +23,12 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-ffp-contract=off>")
 if(TREADLE_WERROR)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>")
+endif()
+# Any finding ends the program. Instrumented code compiles far faster at -O1, and its reports lose fewer frames.
+if(TREADLE_SANITIZE)
+  set(sanitize -fsanitize=${TREADLE_SANITIZE} -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitize};-O1;-g1;-fno-omit-frame-pointer>")
+  add_link_options(${sanitize})
 endif()
 
 find_package(OpenMP REQUIRED COMPONENTS C)

@@ -59,13 +59,18 @@ static treadle_status take_turn(heat_run *run, double until) {
   return TREADLE_OK;
 }
 
+const char *heat_run_rescue_path(const heat_run *run) {
+  const treadle_heat_case *problem = run->setup.problem;
+  if (problem->steady) return NULL;
+  if (problem->checkpoint) return problem->checkpoint;
+  return clock_seconds() - run->saved_at > RESCUE_SECONDS ? problem->rescue : NULL;
+}
+
 /* The callback has cancelled, and would cancel the writing too. */
 treadle_status heat_run_rescue(heat_run *run) {
   treadle_context *context = run->setup.context;
-  const treadle_heat_case *problem = run->setup.problem;
-  const char *path = problem->checkpoint;
-  if (!path && clock_seconds() - run->saved_at > RESCUE_SECONDS) path = problem->rescue;
-  if (!path || problem->steady) return TREADLE_CANCELLED;
+  const char *path = heat_run_rescue_path(run);
+  if (!path) return TREADLE_CANCELLED;
   treadle_progress_callback *callback = context->on_progress;
   context->on_progress = NULL;
   treadle_status status = heat_run_save(run, path);

@@ -108,7 +108,13 @@ static treadle_status record_probes(heat_run *run, probe_history *history) {
   return heat_run_probe(run, row + 1);
 }
 
-/* A run that stopped with another status still keeps its history, and that status. */
+/* Part of a history may replace a whole one if it leads up to a fault of the case, or to a checkpoint. */
+static bool keeps_short_history(const heat_run *run, treadle_status stopped) {
+  if (stopped == TREADLE_CANCELLED) return heat_run_rescue_path(run) != NULL;
+  return stopped == TREADLE_ERROR_INPUT || stopped == TREADLE_ERROR_ARGUMENT;
+}
+
+/* A run that stopped with another status keeps that status. */
 static treadle_status write_history(const heat_run *run, const probe_history *history, treadle_status stopped) {
   const treadle_heat_case *problem = run->setup.problem;
   int count = problem->probe_count + 1;
@@ -161,7 +167,7 @@ treadle_status heat_run_solve(heat_run *run, double *write_seconds) {
   if (run->plan.method == PLAN_STEADY) return solve_steady(run);
   probe_history history = {0};
   treadle_status status = run_through_stops(run, &history, write_seconds);
-  if (run->setup.problem->history && (status == TREADLE_OK || history.rows > 0))
+  if (run->setup.problem->history && (status == TREADLE_OK || (history.rows > 0 && keeps_short_history(run, status))))
     status = write_history(run, &history, status);
   free(history.cells);
   free(history.table);

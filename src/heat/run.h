@@ -37,6 +37,8 @@ treadle_status heat_run_advance(heat_run *run, double until);
 
 /* After a cancellation: keeps a checkpoint, and gives TREADLE_CANCELLED unless that fails. */
 treadle_status heat_run_rescue(heat_run *run);
+/* Where that would save it now; NULL for nowhere. */
+const char *heat_run_rescue_path(const heat_run *run);
 
 /* Runs to the end, writing snapshots and the history on the way. In outputs.c, as is the next. */
 treadle_status heat_run_solve(heat_run *run, double *write_seconds);

@@ -86,7 +86,11 @@ static void *start(void *link) {
   if (!error) error = create_lanes(gpu);
   if (!error) error = cudaMallocHost(&gpu->mailbox, MAILBOX_BYTES);
   if (!error) error = cudaMalloc((void **)&gpu->partial_sums, sizeof(sweep_sums) * MOST_SWEEP_BLOCKS * MOST_WIDTH);
-  if (error) snprintf(gpu->problem, sizeof gpu->problem, "%s", cudaGetErrorString(error));
+  if (!error) return NULL;
+  cudaGetLastError();
+  snprintf(gpu->problem, sizeof gpu->problem, "%s", cudaGetErrorString(error));
+  if (error == cudaErrorMemoryAllocation)
+    gpu->shortage = gpu->own_stream && !gpu->pinned ? TREADLE_ERROR_MEMORY : TREADLE_ERROR_DEVICE_MEMORY;
   return NULL;
 }
 
@@ -135,6 +139,16 @@ void gpu_start(treadle_context *context) {
   if (!gpu->starting) start(gpu);
 }
 
+/* A lack of memory may pass, so the next job starts afresh. */
+static treadle_status refuse(treadle_context *context, gpu_link *gpu) {
+  set_message(context, "cannot use the GPU (%s): %s", gpu->base.name, gpu->problem);
+  treadle_status shortage = gpu->shortage;
+  if (shortage == TREADLE_OK) return TREADLE_ERROR_DEVICE;
+  context->gpu = NULL;
+  release(gpu);
+  return shortage;
+}
+
 treadle_status gpu_open(treadle_context *context, backend **opened) {
   gpu_start(context);
   gpu_link *gpu = context->gpu;
@@ -143,8 +157,7 @@ treadle_status gpu_open(treadle_context *context, backend **opened) {
     return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use the GPU (%s): CUDA was started before a fork",
                 gpu->base.name);
   wait_for_start(gpu);
-  if (gpu->problem[0])
-    return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use the GPU (%s): %s", gpu->base.name, gpu->problem);
+  if (gpu->problem[0]) return refuse(context, gpu);
   CUDA_TRY(gpu, cudaSetDevice(gpu->number));
   *opened = &gpu->base;
   return TREADLE_OK;

@@ -45,8 +45,9 @@ struct gpu_link {
 
   pthread_t starter;
   bool starting;
-  pid_t process;     /* CUDA does not survive a fork */
-  char problem[256]; /* why the card cannot be used; empty when it can */
+  pid_t process;           /* CUDA does not survive a fork */
+  char problem[256];       /* why the card cannot be used; empty when it can */
+  treadle_status shortage; /* the status for it, if it is only a lack of memory */
 
   cudaStream_t stream; /* where all work goes: the caller's, or else this one */
   cudaStream_t own_stream;
