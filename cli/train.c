@@ -77,7 +77,7 @@ static train_outcome train(treadle_context *context, const train_request *reques
   treadle_dataset *held_out = NULL;
 
   double started = seconds_now();
-  treadle_train_warm_up_for(context, &request->options, input_bytes(request->data_path));
+  treadle_train_warm_up_for(context, &request->options, treadle_text_bytes(request->data_path));
   treadle_read_options reading = reading_options(&request->reading);
   require(context, treadle_dataset_read_with(context, request->data_path, &reading, &outcome.dataset));
   reading.like = outcome.dataset;

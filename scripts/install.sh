@@ -35,7 +35,12 @@ need_python() {
 need build-essential c++ --version
 need cmake cmake --version
 need libpng-dev cc -E -include png.h -x c /dev/null
+need zlib1g-dev cc -E -include zlib.h -x c /dev/null
+need libbz2-dev cc -E -include bzlib.h -x c /dev/null
+need liblzma-dev cc -E -include lzma.h -x c /dev/null
+need libzstd-dev cc -E -include zstd.h -x c /dev/null
 if [[ $purpose != build ]]; then
+  need zstd zstd --version
   need python3-venv python3 -c 'import ensurepip'
   need liblinear-tools command -v liblinear-predict
 fi

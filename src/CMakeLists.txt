@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c formula/*.c io/*.c io/picture/*.c
+file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c formula/*.c io/*.c io/picture/*.c io/unpack/*.c
   backend/*.c backend/cpu/*.c linalg/*.c train/*.c train/newton/*.c train/bundle/*.c train/select/*.c
   train/descent/*.c heat/*.c heat/implicit/*.c integrate/*.c integrate/qmc/*.c)
 set(dependencies OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})
@@ -45,14 +45,21 @@ else()
   list(FILTER sources EXCLUDE REGEX level_avx)
 endif()
 
-# libpng is loaded when a picture is asked for, so only its header is needed here.
-find_path(TREADLE_PNG_HEADERS png.h PATH_SUFFIXES libpng16)
-if(TREADLE_PNG_HEADERS)
-  set_source_files_properties(io/picture/png_file.c PROPERTIES
-    COMPILE_DEFINITIONS TREADLE_HAS_PNG COMPILE_OPTIONS "-idirafter;${TREADLE_PNG_HEADERS}")
-else()
-  message(STATUS "png.h was not found: this build cannot draw pictures")
-endif()
+# These libraries are loaded on first use, so only their headers are needed here. -DTREADLE_XZ_HEADERS=OFF leaves one out.
+function(use_if_present name header source ability)
+  find_path(TREADLE_${name}_HEADERS ${header} PATH_SUFFIXES libpng16)
+  if(TREADLE_${name}_HEADERS)
+    set_source_files_properties(${source} PROPERTIES
+      COMPILE_DEFINITIONS TREADLE_HAS_${name} COMPILE_OPTIONS "-idirafter;${TREADLE_${name}_HEADERS}")
+  else()
+    message(STATUS "${header} was not found: this build cannot ${ability}")
+  endif()
+endfunction()
+use_if_present(PNG png.h io/picture/png_file.c "draw pictures")
+use_if_present(ZLIB zlib.h io/unpack/gzip.c "read gzip, zip or .npz")
+use_if_present(BZIP2 bzlib.h io/unpack/bzip2.c "read bzip2")
+use_if_present(XZ lzma.h io/unpack/xz.c "read xz")
+use_if_present(ZSTD zstd.h io/unpack/zstd.c "read zstd")
 
 add_library(treadle_objects OBJECT ${sources})
 target_include_directories(treadle_objects PRIVATE . ../include)

@@ -34,6 +34,10 @@ typedef struct treadle_read_options {
 TREADLE_API treadle_status treadle_dataset_read_with(treadle_context *context, const char *path,
                                                      const treadle_read_options *options, treadle_dataset **dataset);
 
+/* A guess at the size of a file once it is unpacked, for treadle_train_warm_up_for(). 0 for a pipe, which is left
+ * untouched. */
+TREADLE_API int64_t treadle_text_bytes(const char *path);
+
 /* Text labels are numbered from 1 in the order in which they first appear. These give the text of such a number, or
  * NULL if the labels are numbers themselves. */
 TREADLE_API const char *treadle_dataset_class_name(const treadle_dataset *dataset, int label);

@@ -69,7 +69,7 @@ treadle_status treadle_heat_case_read(treadle_context *context, treadle_heat_cas
   treadle_status status = input_open(context, path, &input);
   if (status == TREADLE_OK) status = read_lines(&input, problem, &storage);
   case_let_all_yield(problem);
-  input_close(&input);
+  status = input_finish(&input, status);
   buffer_release(&storage);
   return status;
 }

@@ -89,7 +89,7 @@ static treadle_status write_sealed(output_file *output, const void *bytes, size_
   return output_write(output, (const char *)seal.bytes, sizeof seal);
 }
 
-static treadle_status read_sealed(const binary_file *file, void *bytes, size_t count) {
+static treadle_status read_sealed(input_file *file, void *bytes, size_t count) {
   digest seal;
   TRY(binary_read(file, bytes, count));
   TRY(binary_read(file, &seal, sizeof seal));
@@ -122,7 +122,7 @@ static bool describes_a_field(const stored_header *header) {
   return true;
 }
 
-static treadle_status read_parts(const binary_file *file, heat_progress *progress, field *temperatures) {
+static treadle_status read_parts(input_file *file, heat_progress *progress, field *temperatures) {
   int64_t version = 0;
   stored_header header;
   TRY(binary_expect(file, MAGIC, "a checkpoint of a heat run"));
@@ -137,16 +137,17 @@ static treadle_status read_parts(const binary_file *file, heat_progress *progres
   if (!temperatures->values)
     return FAIL(file->context, TREADLE_ERROR_MEMORY, "%s: out of memory for its %" PRId64 " cells", file->name,
                 mesh_cells(&temperatures->grid));
-  return read_sealed(file, temperatures->values, value_bytes(temperatures));
+  TRY(read_sealed(file, temperatures->values, value_bytes(temperatures)));
+  return binary_skip_rest(file, NULL);
 }
 
 treadle_status checkpoint_read(treadle_context *context, const char *path, heat_progress *progress,
                                field *temperatures) {
-  binary_file file;
+  input_file file;
   field stored = {0};
-  TRY(binary_open(context, path, &file));
-  treadle_status status = read_parts(&file, progress, &stored);
-  fclose(file.stream);
+  treadle_status status = input_open_any(context, path, &file);
+  if (status == TREADLE_OK) status = read_parts(&file, progress, &stored);
+  status = input_finish(&file, status);
   if (status == TREADLE_OK)
     *temperatures = stored;
   else

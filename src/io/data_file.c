@@ -40,8 +40,7 @@ treadle_status data_file_read(treadle_context *context, const char *path, const 
   *dataset = NULL;
   treadle_status status = data_file_open(context, path, &input, &format);
   if (status == TREADLE_OK) status = data_file_take(&input, format, options, piece_bytes, dataset);
-  input_close(&input);
-  return status;
+  return input_finish(&input, status);
 }
 
 treadle_status treadle_dataset_read_with(treadle_context *context, const char *path,

@@ -6,47 +6,37 @@
 #include "io/long_line.h"
 #include "io/signature.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-  HEAD_BYTES = 64 << 10,     /* read at the start: enough to judge the file by, and the whole of a tiny one */
   OVERSHOOT_BYTES = 8 << 10, /* read past a range, so that its last line seldom needs a second call */
-  PIPE_BYTES = 1 << 20,      /* the most that Linux grants anyone; the default makes the two ends take turns */
   FILE_SHRANK = -1           /* in place of an errno value */
 };
 
 #define IN_SEQUENCE INT64_MIN /* in place of a position */
 
-static ssize_t read_once(int descriptor, char *to, int64_t bytes, int64_t position) {
-  for (;;) {
-    ssize_t got =
-        position == IN_SEQUENCE ? read(descriptor, to, (size_t)bytes) : pread(descriptor, to, (size_t)bytes, position);
-    if (got >= 0 || (errno != EINTR && errno != EAGAIN)) return got;
-    poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
-  }
-}
-
-static void turn_returns_into_line_ends(char *text, int64_t bytes) {
-  for (int64_t i = 0; i < bytes; i++) text[i] = (char)(text[i] == '\r' ? '\n' : text[i]);
+static int read_at(const input_file *input, int64_t position, char *to, int64_t bytes, int64_t *got) {
+  do *got = pread(input->descriptor, to, (size_t)bytes, position);
+  while (*got < 0 && errno == EINTR);
+  if (*got < 0) return errno;
+  return *got == 0 ? FILE_SHRANK : 0;
 }
 
 /* Adds `bytes` to `text`, whose first byte stands at `origin` in the file; fewer only if the file ends. */
 static int read_more(const input_file *input, int64_t origin, int64_t bytes, buffer *text, bool *ended) {
   bool in_sequence = origin == IN_SEQUENCE;
   int64_t wanted = in_sequence ? text->length + bytes : least(text->length + bytes, input->size - origin);
+  int64_t mended = greatest(0, text->length - LINE_END_LOOKAHEAD);
   if (!buffer_reserve(text, wanted - text->length)) return ENOMEM;
   while (text->length < wanted && !*ended) {
-    int64_t position = in_sequence ? IN_SEQUENCE : origin + text->length;
-    ssize_t got = read_once(input->descriptor, buffer_end(text), wanted - text->length, position);
-    if (got < 0) return errno;
-    if (got == 0 && !in_sequence) return FILE_SHRANK;
-    if (input->bare_returns) turn_returns_into_line_ends(buffer_end(text), got);
+    int64_t got = 0, missing = wanted - text->length;
+    int error = in_sequence ? stream_read(input->stream, buffer_end(text), missing, &got)
+                            : read_at(input, origin + text->length, buffer_end(text), missing, &got);
+    if (error) return error;
     text->length += got;
-    *ended = got == 0 || (!in_sequence && position + got == input->size);
+    *ended = in_sequence ? got == 0 : origin + text->length == input->size;
   }
+  line_ends_mend(input->line_ends, text->bytes + mended, text->length - mended, *ended);
   return 0;
 }
 
@@ -57,7 +47,7 @@ static int read_through_line(const input_file *input, int64_t origin, int64_t la
     const char *line_end = from < text->length ? memchr(text->bytes + from, '\n', (size_t)(text->length - from)) : NULL;
     *end = line_end ? line_end + 1 - text->bytes : text->length;
     if (line_end || *ended) return 0;
-    from = greatest(from, text->length);
+    from = greatest(from, text->length - LINE_END_LOOKAHEAD);
     int64_t overshoot = OVERSHOOT_BYTES + (from - last) / 2; /* grows with a long line */
     int64_t allowed = last + MOST_LINE_BYTES + 1 - text->length;
     if (allowed <= 0) return LINE_PAST_LIMIT;
@@ -88,28 +78,42 @@ static void pass_over(input_file *input, int64_t bytes) {
   input->position += bytes;
 }
 
-int input_take(input_file *input, int64_t bytes, buffer *storage, text_piece *piece) {
+/* Reads straight into the piece, and leaves pending only what overshoots it. */
+static int take_from_stream(input_file *input, int64_t bytes, buffer *storage) {
   buffer *pending = &input->pending;
-  if (input->pending_from > pending->length / 2) {
-    pending->length -= input->pending_from;
-    memmove(pending->bytes, pending->bytes + input->pending_from, (size_t)pending->length);
-    input->pending_from = 0;
-  }
   int64_t end = 0;
-  int error = read_through_line(input, IN_SEQUENCE, input->pending_from + bytes - 1, pending, &input->drained, &end);
-  if (error) return error;
-  int64_t taken = end - input->pending_from;
-  if (!start_with_margin(storage) || !buffer_append(storage, pending->bytes + input->pending_from, taken))
+  if (!buffer_append(storage, pending->bytes + input->pending_from, pending->length - input->pending_from))
     return ENOMEM;
-  pass_over(input, taken);
-  return seal_piece(storage, TEXT_MARGIN, piece);
+  pending->length = input->pending_from = 0;
+  int error = read_through_line(input, IN_SEQUENCE, TEXT_MARGIN + bytes - 1, storage, &input->drained, &end);
+  if (error) return error;
+  if (!buffer_append(pending, storage->bytes + end, storage->length - end)) return ENOMEM;
+  storage->length = end;
+  input->position += end - TEXT_MARGIN;
+  return 0;
 }
 
+int input_take(input_file *input, int64_t bytes, buffer *storage, text_piece *piece) {
+  const char *next = input->pending.bytes + input->pending_from;
+  int64_t held = input->pending.length - input->pending_from;
+  const char *line_end = bytes <= held ? memchr(next + bytes - 1, '\n', (size_t)(held - bytes + 1)) : NULL;
+  if (!start_with_margin(storage)) return ENOMEM;
+  if (line_end) {
+    if (!buffer_append(storage, next, line_end + 1 - next)) return ENOMEM;
+    pass_over(input, line_end + 1 - next);
+  }
+  int error = line_end ? 0 : take_from_stream(input, bytes, storage);
+  return error ? error : seal_piece(storage, TEXT_MARGIN, piece);
+}
+
+/* input_take() may leave nothing of the lines in `pending`, so they are read there first. */
 int input_peek(input_file *input, int64_t bytes, buffer *storage, text_piece *piece) {
-  const int64_t position = input->position;
-  int error = input_take(input, bytes, storage, piece);
-  pass_over(input, position - input->position);
-  return error;
+  buffer *pending = &input->pending;
+  int64_t from = input->pending_from, end = 0;
+  int error = read_through_line(input, IN_SEQUENCE, from + bytes - 1, pending, &input->drained, &end);
+  if (error) return error;
+  if (!start_with_margin(storage) || !buffer_append(storage, pending->bytes + from, end - from)) return ENOMEM;
+  return seal_piece(storage, TEXT_MARGIN, piece);
 }
 
 int input_read_range(const input_file *input, int64_t offset, int64_t bytes, buffer *storage, text_piece *piece) {
@@ -139,45 +143,14 @@ treadle_status input_expect_text(input_file *input) {
   const char *fault = signature_fault(head, length);
   if (fault) return FAIL_AT_LINE(input->context, input->name, 1, "the file %s", fault);
   if (length >= mark_length && memcmp(head, BYTE_ORDER_MARK, mark_length) == 0) pass_over(input, (int64_t)mark_length);
-  input->bare_returns = !memchr(head, '\n', length) && memchr(head, '\r', length - 1);
-  if (input->bare_returns) turn_returns_into_line_ends(head, (int64_t)length);
+  input->line_ends = line_ends_judge(head, (int64_t)length);
+  line_ends_mend(input->line_ends, head, (int64_t)length, input->drained);
   return TREADLE_OK;
 }
 
-treadle_status input_open_any(treadle_context *context, const char *path, input_file *input) {
-  bool standard = strcmp(path, "-") == 0;
-  *input = (input_file){.context = context, .name = standard ? "standard input" : path, .size = -1};
-  input->descriptor = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-  struct stat facts;
-  if (input->descriptor < 0 || fstat(input->descriptor, &facts) != 0)
-    return fail_on_file(context, input->name, "open", errno);
-  if (S_ISFIFO(facts.st_mode)) fcntl(input->descriptor, F_SETPIPE_SZ, PIPE_BYTES);
-  if (S_ISREG(facts.st_mode) && facts.st_size > 0) { /* some file systems report no size */
-    input->position = greatest(0, lseek(input->descriptor, 0, SEEK_CUR));
-    input->size = facts.st_size;
-  }
-  int error = read_more(input, IN_SEQUENCE, HEAD_BYTES, &input->pending, &input->drained);
-  if (error) return input_fail(input, error);
-  input->seekable = !input->drained && input->position + input->pending.length < input->size;
-  return TREADLE_OK;
-}
-
-treadle_status input_open(treadle_context *context, const char *path, input_file *input) {
-  TRY(input_open_any(context, path, input));
-  return input_expect_text(input);
-}
-
-treadle_status input_read_all(input_file *input) {
-  while (!input->drained) {
-    int error = read_more(input, IN_SEQUENCE, PIPE_BYTES, &input->pending, &input->drained);
-    if (error) return input_fail(input, error);
-  }
-  return TREADLE_OK;
-}
-
-void input_close(input_file *input) {
-  if (input->descriptor >= 0) close(input->descriptor);
-  buffer_release(&input->pending);
+treadle_status input_read_ahead(input_file *input, int64_t bytes) {
+  int error = read_more(input, IN_SEQUENCE, bytes, &input->pending, &input->drained);
+  return error ? input_fail(input, error) : TREADLE_OK;
 }
 
 int64_t input_remaining(const input_file *input) {
@@ -187,6 +160,9 @@ int64_t input_remaining(const input_file *input) {
 
 treadle_status input_fail(const input_file *input, int error) {
   if (error == LINE_PAST_LIMIT || error == LINE_PAST_MEMORY) return refuse_long_line(input, error);
+  if (error == ECANCELED) return FAIL(input->context, TREADLE_CANCELLED, "cancelled");
+  if (error == STREAM_FAULT)
+    return FAIL(input->context, TREADLE_ERROR_INPUT, "%s: %s", input->name, stream_fault(input->stream));
   if (error != FILE_SHRANK) return fail_on_file(input->context, input->name, "read", error);
   return FAIL(input->context, TREADLE_ERROR_FILE, "%s: the file shrank while it was being read", input->name);
 }

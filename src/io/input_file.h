@@ -1,10 +1,13 @@
-/* A text file or pipe, handed out in pieces of whole lines. A regular file is read with pread(), by many threads at
- * once; it is never mapped, since mapped pages count as the process's memory. */
+/* A file or pipe, unpacked if it is an archive, and handed out in pieces of whole lines. A plain regular file is read
+ * with pread(), by many threads at once; it is never mapped, since mapped pages count as the process's memory. */
 #ifndef TREADLE_IO_INPUT_FILE_H
 #define TREADLE_IO_INPUT_FILE_H
 
 #include "base/context.h"
-#include "io/buffer.h"
+#include "io/line_ends.h"
+#include "io/unpack/zip.h"
+
+enum { MOST_WRAPPERS = 4 }; /* a .tar.gz in a zip has three */
 
 /* Whole lines, each ending with '\n', with TEXT_MARGIN readable bytes around them. It may be empty. */
 typedef struct {
@@ -12,15 +15,20 @@ typedef struct {
   bool lacked_line_end; /* the file ends here, and the last '\n' was added */
 } text_piece;
 
+/* It must stay where it was opened. */
 typedef struct {
   treadle_context *context;
   const char *name; /* for messages */
   int descriptor;
-  bool seekable;         /* a regular file, too long to have been read at the start */
-  int64_t size;          /* of a regular file; else -1 */
+  byte_stream *stream;
+  const char *wrappers[MOST_WRAPPERS]; /* the kinds of archive that were unpacked, from the outside in */
+  int wrapper_count;
+  atomic_bool abandoned; /* any thread may set it, to end another's wait for a silent pipe */
+  line_end_style line_ends;
+  bool seekable;         /* a plain regular file, too long to have been read at the start */
+  int64_t size;          /* of a plain regular file; else -1 */
   int64_t position;      /* of the first byte not yet taken */
   int64_t lines;         /* that have been dealt with, for messages */
-  bool bare_returns;     /* lines end with '\r' alone */
   buffer pending;        /* bytes read in sequence; those from `pending_from` on are not yet taken */
   int64_t pending_from;  /* stands at `position` */
   bool drained;          /* reading in sequence has met the end */
@@ -31,12 +39,21 @@ typedef struct {
 treadle_status input_open(treadle_context *context, const char *path, input_file *input);
 void input_close(input_file *input);
 
-/* The two halves of input_open(). Between them, the file's first bytes are in `pending`, as they were read. */
+/* Closes it, and returns the `status` of reading it. But if the content was refused and its archive proves to be
+ * damaged, that becomes the cause. */
+treadle_status input_finish(input_file *input, treadle_status status);
+
+/* The two halves of input_open(). Between them, the file's first bytes are in `pending`, unpacked. A zip
+ * archive of several files is there whole, and as it is. */
 treadle_status input_open_any(treadle_context *context, const char *path, input_file *input);
 treadle_status input_expect_text(input_file *input);
 
-/* Reads all the rest into `pending`, for a file that is not text. */
-treadle_status input_read_all(input_file *input);
+/* Opens a member of such an archive for binary_read(). Close it even after a failure. */
+treadle_status input_open_member(const input_file *archive, const zip_member *member, const char *name,
+                                 input_file *input);
+
+/* Adds `bytes` to `pending`; fewer only if the file ends. */
+treadle_status input_read_ahead(input_file *input, int64_t bytes);
 
 /* The bytes not yet taken, or -1 if that is unknown. */
 int64_t input_remaining(const input_file *input);

@@ -155,7 +155,7 @@ treadle_status model_read(treadle_context *context, const char *path, int64_t pi
   treadle_status status = input_open(context, path, &input);
   if (status == TREADLE_OK) status = model_header_read(&input, model, &lines);
   if (status == TREADLE_OK) status = read_weights(&input, piece_bytes, lines, *model);
-  input_close(&input);
+  status = input_finish(&input, status);
   if (status != TREADLE_OK) {
     treadle_model_destroy(*model);
     *model = NULL;

@@ -135,7 +135,7 @@ static treadle_status write_weights(treadle_context *context, const treadle_mode
   bool fits = text && writer.slots && (spread || !spreads);
   for (int64_t slot = 0; fits && slot < slots; slot++)
     writer.slots[slot] = (formatted_run){text + slot * run_bytes, 0, spreads ? spread + slot * RUN_WEIGHTS : NULL};
-  const pipeline_stages stages = {&writer, claim_run, format_run, write_run};
+  const pipeline_stages stages = {&writer, claim_run, format_run, write_run, NULL};
   treadle_status status = fits ? pipeline_run(context, threads, &stages) : OUT_OF_MEMORY(context);
   free(text);
   free(spread);

@@ -9,6 +9,7 @@
 #include "io/tokens.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MAGIC "\x93NUMPY"
@@ -111,7 +112,7 @@ static uint64_t unsigned_at(const unsigned char *bytes, int count, bool big_endi
   return number;
 }
 
-static treadle_status read_layout(const binary_file *file, array_layout *layout) {
+static treadle_status read_layout(input_file *file, array_layout *layout) {
   unsigned char version[2], length_bytes[4] = {0};
   TRY(binary_expect(file, MAGIC, "a .npy file: write one with numpy.save"));
   TRY(binary_read(file, version, sizeof version));
@@ -131,7 +132,7 @@ static treadle_status read_layout(const binary_file *file, array_layout *layout)
                      quote((token){type + 1, type + 1 + strcspn(type + 1, "'\"")}).text);
 }
 
-static treadle_status check_shape(const binary_file *file, array_shape shape, const mesh *grid) {
+static treadle_status check_shape(input_file *file, array_shape shape, const mesh *grid) {
   static const char *const AXIS_ORDERS[AXES] = {"(nx,)", "(ny, nx)", "(nz, ny, nx)"};
   array_shape wanted = shape_of(grid);
   bool fits = shape.rank == wanted.rank, fits_transposed = fits;
@@ -176,8 +177,8 @@ static int64_t cell_for_item(const mesh *grid, int64_t item) {
   return column / grid->cells[1] + grid->cells[0] * (column % grid->cells[1] + grid->cells[1] * z);
 }
 
-static treadle_status read_items(const binary_file *file, const array_layout *layout, const mesh *grid,
-                                 bool x_varies_fastest, double *cells) {
+static treadle_status read_items(input_file *file, const array_layout *layout, const mesh *grid, bool x_varies_fastest,
+                                 double *cells) {
   int64_t items = mesh_cells(grid), run_items = RUN_BYTES / layout->item_bytes;
   if (layout->kind == 'f' && layout->item_bytes == 8 && layout->big_endian == HOST_IS_BIG_ENDIAN && x_varies_fastest)
     return binary_read(file, cells, (size_t)items * sizeof *cells);
@@ -194,22 +195,22 @@ static treadle_status read_items(const binary_file *file, const array_layout *la
   return TREADLE_OK;
 }
 
-static treadle_status read_field(const binary_file *file, const mesh *grid, double *cells) {
+static treadle_status read_field(input_file *file, const mesh *grid, double *cells) {
   array_layout layout = {0};
   TRY(read_layout(file, &layout));
   TRY(check_shape(file, layout.shape, grid));
-  return read_items(file, &layout, grid, !layout.fortran_order, cells);
+  TRY(read_items(file, &layout, grid, !layout.fortran_order, cells));
+  return binary_skip_rest(file, NULL);
 }
 
 treadle_status field_read_npy(treadle_context *context, const char *path, const mesh *grid, double *cells) {
-  binary_file file;
-  TRY(binary_open(context, path, &file));
-  treadle_status status = read_field(&file, grid, cells);
-  fclose(file.stream);
-  return status;
+  input_file file;
+  treadle_status status = input_open_any(context, path, &file);
+  if (status == TREADLE_OK) status = read_field(&file, grid, cells);
+  return input_finish(&file, status);
 }
 
-static treadle_status read_vector(const binary_file *file, int64_t file_bytes, host_vector *vector) {
+static treadle_status read_vector(input_file *file, int64_t file_bytes, host_vector *vector) {
   array_layout layout = {0};
   TRY(read_layout(file, &layout));
   const array_shape shape = layout.shape;
@@ -217,7 +218,7 @@ static treadle_status read_vector(const binary_file *file, int64_t file_bytes, h
   if (shape.rank < 1 || shape.rank > 2 || columns < 1 || columns > INT_MAX)
     return REFUSE_FILE(file, "the array has the shape %s, but a vector needs (length,) or (length, columns)",
                        spell_shape(shape).text);
-  if (length > (file_bytes - ftell(file->stream)) / layout.item_bytes / columns)
+  if (length > (file_bytes - file->position) / layout.item_bytes / columns)
     return REFUSE_FILE(file, "the file is cut short: the header promises the shape %s", spell_shape(shape).text);
   *vector = (host_vector){TREADLE_DOUBLE, length, (int)columns, allocate(length * columns, sizeof(double))};
   if (!vector->numbers) return OUT_OF_MEMORY(file->context);
@@ -231,10 +232,7 @@ bool npy_is_next(const input_file *input) {
 
 /* The whole file is read first, so that even a pipe's header cannot ask for more memory than its items fill. */
 treadle_status npy_read_vector(input_file *input, host_vector *vector) {
-  TRY(input_read_all(input));
-  binary_file file = {input->context, input->name, fmemopen(input->pending.bytes, (size_t)input->pending.length, "r")};
-  if (!file.stream) return OUT_OF_MEMORY(input->context);
-  treadle_status status = read_vector(&file, input->pending.length, vector);
-  fclose(file.stream);
-  return status;
+  while (!input->drained) TRY(input_read_ahead(input, 1 << 20));
+  input->position = 0;
+  return read_vector(input, input->pending.length, vector);
 }

@@ -7,9 +7,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+enum { WAIT_NANOSECONDS = 100000000, NANOSECONDS = 1000000000 }; /* a cancellation still feels immediate */
 
 /* The lock guards all that changes, and is let go while a stage runs. */
 typedef struct {
+  treadle_context *context;
   const pipeline_stages *stages;
   int slots;
   pthread_mutex_t lock;
@@ -63,12 +67,23 @@ static void commit_next(pipeline *line) {
   line->finished[slot] = false;
   line->committed++;
   line->status = status;
-  if (status != TREADLE_OK) line->closed = true;
   announce_change(line);
 }
 
 static bool can_claim(const pipeline *line) {
   return !line->closed && !line->claiming && line->claimed - line->committed < line->slots;
+}
+
+static void wait_for_helpers(pipeline *line) {
+  struct timespec until;
+  clock_gettime(CLOCK_REALTIME, &until);
+  until.tv_sec += (until.tv_nsec + WAIT_NANOSECONDS) / NANOSECONDS;
+  until.tv_nsec = (until.tv_nsec + WAIT_NANOSECONDS) % NANOSECONDS;
+  if (pthread_cond_timedwait(&line->caller_wanted, &line->lock, &until) == 0 || !line->stages->abandoned) return;
+  pthread_mutex_unlock(&line->lock);
+  treadle_status status = report_progress(line->context, "read", -1);
+  pthread_mutex_lock(&line->lock);
+  line->status = status;
 }
 
 static void run_caller(pipeline *line) {
@@ -78,8 +93,11 @@ static void run_caller(pipeline *line) {
     else if (can_claim(line))
       work_on_next(line, 0);
     else
-      pthread_cond_wait(&line->caller_wanted, &line->lock);
+      wait_for_helpers(line);
   }
+  if (line->status != TREADLE_OK && line->stages->abandoned) *line->stages->abandoned = true;
+  line->closed = true;
+  announce_change(line);
 }
 
 static void run_helper(pipeline *line, int worker) {
@@ -93,7 +111,8 @@ static void run_helper(pipeline *line, int worker) {
 }
 
 treadle_status pipeline_run(treadle_context *context, int threads, const pipeline_stages *stages) {
-  pipeline line = {.stages = stages,
+  pipeline line = {.context = context,
+                   .stages = stages,
                    .slots = pipeline_slots(threads),
                    .lock = PTHREAD_MUTEX_INITIALIZER,
                    .caller_wanted = PTHREAD_COND_INITIALIZER,

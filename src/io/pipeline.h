@@ -11,6 +11,7 @@
 
 #include "base/context.h"
 
+#include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -28,6 +29,9 @@ typedef struct {
   bool (*claim)(void *job, const pipeline_task *task); /* false when there is no such task */
   void (*work)(void *job, const pipeline_task *task);
   treadle_status (*commit)(void *job, int64_t number, int slot); /* may use the context; a failure ends the run */
+  /* For a claim that may wait on a pipe, else NULL. The caller then reports progress while it waits, and sets this
+   * when the run fails. */
+  atomic_bool *abandoned;
 } pipeline_stages;
 
 /* Four a thread keep the others busy while the caller is held up by a task or two of its own. */

@@ -2,9 +2,15 @@
 #ifndef TREADLE_IO_SIGNATURE_H
 #define TREADLE_IO_SIGNATURE_H
 
-#include <stddef.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
 
-/* What such a file is and what to do about it, as in "is compressed with gzip: ..."; NULL for text. */
+/* `magic` must be a literal. */
+#define STARTS_WITH(head, length, magic)                                                                               \
+  ((size_t)(length) >= sizeof(magic) - 1 && memcmp(head, magic, sizeof(magic) - 1) == 0)
+
+/* What such a file is and what to do about it, as in "is UTF-16: save it as UTF-8"; NULL for text. */
 const char *signature_fault(const char *head, size_t length);
 
 #endif

@@ -174,6 +174,5 @@ treadle_status treadle_table_read(treadle_context *context, const char *path, tr
   *table = NULL;
   treadle_status status = input_open(context, path, &input);
   if (status == TREADLE_OK) status = table_read(&input, false, table);
-  input_close(&input);
-  return status;
+  return input_finish(&input, status);
 }

@@ -106,7 +106,7 @@ static treadle_status write_rows(treadle_context *context, table_writer *writer)
   int threads = threads_for(context->threads, writer->rows, 2 * writer->run_rows), slots = pipeline_slots(threads);
   writer->slots = pipeline_allocate(slots, sizeof *writer->slots);
   if (!writer->slots) return OUT_OF_MEMORY(context);
-  const pipeline_stages stages = {writer, claim_run, format_run, write_run};
+  const pipeline_stages stages = {writer, claim_run, format_run, write_run, NULL};
   treadle_status status = pipeline_run(context, threads, &stages);
   for (int slot = 0; slot < slots; slot++) buffer_release(&writer->slots[slot].text);
   free(writer->slots);

@@ -113,7 +113,8 @@ treadle_status scan_text(input_file *input, const text_consumer *consumer) {
   text_scan scan = {.input = input, .consumer = consumer, .origin = input->position, .bytes = input_remaining(input)};
   scan.workers = pipeline_allocate(consumer->threads, sizeof *scan.workers);
   scan.slots = pipeline_allocate(pipeline_slots(consumer->threads), sizeof *scan.slots);
-  const pipeline_stages stages = {&scan, claim_piece, parse_piece, commit_piece};
+  const pipeline_stages stages = {&scan, claim_piece, parse_piece, commit_piece,
+                                  input->seekable ? NULL : &input->abandoned};
   treadle_status status = scan.workers && scan.slots ? pipeline_run(input->context, consumer->threads, &stages)
                                                      : OUT_OF_MEMORY(input->context);
   for (int i = 0; scan.workers && i < consumer->threads; i++) {

@@ -106,8 +106,7 @@ treadle_status vector_file_read(treadle_context *context, const char *path, trea
   *vector = (host_vector){0};
   treadle_status status = input_open_any(context, path, &input);
   if (status == TREADLE_OK) status = read_any(&input, type, vector);
-  input_close(&input);
-  return status;
+  return input_finish(&input, status);
 }
 
 static double number_at(const void *source, int64_t row, int column) {

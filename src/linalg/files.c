@@ -29,7 +29,7 @@ treadle_status treadle_matrix_arrays_read(treadle_context *context, const char *
   treadle_status status = input_open(context, path, &input);
   if (status == TREADLE_OK) status = mtx_read_header(&input, &header);
   if (status == TREADLE_OK) status = mtx_read_entries(&input, &header, type, &read);
-  input_close(&input);
+  status = input_finish(&input, status);
   copy_versioned(arrays, &read);
   return status;
 }

@@ -211,6 +211,5 @@ treadle_status treadle_predict_file(treadle_context *context, const treadle_mode
   if (status == TREADLE_OK) copy_versioned(report, &full);
   if (job.gpu) gpu_scorer_destroy(job.gpu);
   metric_tally_release(&job.counts);
-  input_close(&job.input);
-  return status;
+  return input_finish(&job.input, status);
 }

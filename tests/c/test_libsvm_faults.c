@@ -42,7 +42,7 @@ static void names_the_cause(void) {
       {"1 2:\033[2J", "'2:\\x1B[2J' is binary"},
       {"caf\303\251_0123456789012345678901234567890123456789", "the label is not a number: 'caf\\xC3\\xA9_0123456789"
                                                                "012345678901234567890123...'"},
-      {"1 # x\r1 2:1", "a carriage return"},
+      {"1 # x\r,1 2:1", "a carriage return"},
   };
   for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
     char text[256], message[256];
@@ -74,7 +74,7 @@ static void names_the_first_of_many_bad_lines(void) {
 static void names_what_is_not_text(void) {
   check_refusal(write_bytes("data", "\377\3761\0", 4), 100, TREADLE_ERROR_INPUT, "line 1: the file is UTF-16");
   check_refusal(write_bytes("data", "1\0 \0", 4), 100, TREADLE_ERROR_INPUT, "line 1: the file is UTF-16");
-  check_refusal(write_bytes("data", "\x1F\x8B\x08\0", 4), 100, TREADLE_ERROR_INPUT, "compressed with gzip");
+  check_refusal(write_bytes("data", "\x1F\x8B\x08\0", 4), 100, TREADLE_ERROR_INPUT, "the gzip archive is cut short");
   check_refusal(write_bytes("data", "\177ELF\2\1\1\0", 8), 100, TREADLE_ERROR_INPUT, "line 1: the file is binary");
   check_refusal(write_bytes("data", "1\n1 2:\0\0\n", 9), 100, TREADLE_ERROR_INPUT, "line 2: '2:\\x00\\x00' is binary");
   check_refusal(write_text("data", ""), 100, TREADLE_ERROR_INPUT, "data: the file is empty");

@@ -47,8 +47,8 @@ def test_bad_data_are_refused_with_line_and_cause(treadle, shared, name, cause):
 
 
 def test_compressed_data_are_named(treadle):
-    Path("data").write_bytes(gzip.compress(DATA.encode()))
-    assert "compressed with gzip" in treadle.refuses("train", "data")
+    Path("data").write_bytes(gzip.compress(DATA.encode())[:-1])
+    assert "the gzip archive is cut short" in treadle.refuses("train", "data")
 
 
 def test_a_long_pipe_gives_the_model_of_the_file(treadle):

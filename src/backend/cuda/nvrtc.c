@@ -1,5 +1,7 @@
 #include "backend/cuda/nvrtc.h"
 
+#include "base/library.h"
+
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 #include <limits.h>
@@ -9,13 +11,10 @@
 
 enum { CUDA_MAJOR = CUDART_VERSION / 1000 };
 
-/* It stays for the life of the process, so loading it again costs nothing and no handle need be kept. */
-static void *open_library(const char *path) { return dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE); }
-
 static void *open_in(const char *root, const char *folder) {
   char path[PATH_MAX];
   if (!root || snprintf(path, sizeof path, "%s%slibnvrtc.so.%d", root, folder, CUDA_MAJOR) >= PATH_MAX) return NULL;
-  return open_library(path);
+  return library_open(path);
 }
 
 static void *search(void) {
@@ -29,22 +28,19 @@ static void *search(void) {
   return library;
 }
 
-/* ISO C has no cast from an object's pointer to a function's. */
-static bool bind(void *library, const char *name, void *function) {
-  void *address = dlsym(library, name);
-  memcpy(function, &address, sizeof address);
-  return address != NULL;
-}
-
 static bool bind_all(void *library, nvrtc *to) {
-  return bind(library, "nvrtcVersion", &to->version) &&
-         bind(library, "nvrtcGetNumSupportedArchs", &to->count_architectures) &&
-         bind(library, "nvrtcGetSupportedArchs", &to->list_architectures) &&
-         bind(library, "nvrtcCreateProgram", &to->create) && bind(library, "nvrtcCompileProgram", &to->compile) &&
-         bind(library, "nvrtcDestroyProgram", &to->destroy) && bind(library, "nvrtcGetErrorString", &to->describe) &&
-         bind(library, "nvrtcGetProgramLogSize", &to->log.size) && bind(library, "nvrtcGetProgramLog", &to->log.copy) &&
-         bind(library, "nvrtcGetCUBINSize", &to->cubin.size) && bind(library, "nvrtcGetCUBIN", &to->cubin.copy) &&
-         bind(library, "nvrtcGetPTXSize", &to->ptx.size) && bind(library, "nvrtcGetPTX", &to->ptx.copy);
+  return library_bind(library, "nvrtcVersion", &to->version) &&
+         library_bind(library, "nvrtcGetNumSupportedArchs", &to->count_architectures) &&
+         library_bind(library, "nvrtcGetSupportedArchs", &to->list_architectures) &&
+         library_bind(library, "nvrtcCreateProgram", &to->create) &&
+         library_bind(library, "nvrtcCompileProgram", &to->compile) &&
+         library_bind(library, "nvrtcDestroyProgram", &to->destroy) &&
+         library_bind(library, "nvrtcGetErrorString", &to->describe) &&
+         library_bind(library, "nvrtcGetProgramLogSize", &to->log.size) &&
+         library_bind(library, "nvrtcGetProgramLog", &to->log.copy) &&
+         library_bind(library, "nvrtcGetCUBINSize", &to->cubin.size) &&
+         library_bind(library, "nvrtcGetCUBIN", &to->cubin.copy) &&
+         library_bind(library, "nvrtcGetPTXSize", &to->ptx.size) && library_bind(library, "nvrtcGetPTX", &to->ptx.copy);
 }
 
 /* NVRTC looks for its other half on the loader's path alone, but is content with one that is loaded already. */
@@ -53,14 +49,14 @@ static void load_builtins(void *library, const nvrtc *compiler) {
   int major = 0, minor = 0;
   if (compiler->version(&major, &minor) != 0 || dlinfo(library, RTLD_DI_ORIGIN, folder) != 0) return;
   if (snprintf(path, sizeof path, "%s/libnvrtc-builtins.so.%d.%d", folder, major, minor) >= PATH_MAX) return;
-  void *builtins = open_library(path);
+  void *builtins = library_open(path);
   if (builtins) dlclose(builtins);
 }
 
 treadle_status nvrtc_load(treadle_context *context, nvrtc *compiler) {
   const char *chosen = secure_getenv("TREADLE_NVRTC");
   bool is_chosen = chosen && *chosen;
-  void *library = is_chosen ? open_library(chosen) : search();
+  void *library = is_chosen ? library_open(chosen) : search();
   if (!library && is_chosen)
     return FAIL(context, TREADLE_ERROR_DEVICE, "cannot compile formulas for the GPU: TREADLE_NVRTC: %s", dlerror());
   if (!library)

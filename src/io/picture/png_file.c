@@ -4,21 +4,17 @@
 
 #ifdef TREADLE_HAS_PNG
 
-#include <dlfcn.h>
+#include "base/library.h"
+
 #include <png.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char LIBRARY[] = "libpng16.so.16";
 
 typedef __typeof__(png_image_write_to_memory) *png_encoder;
 
 static treadle_status load_encoder(treadle_context *context, const char *path, png_encoder *encode) {
-  void *library = dlopen(LIBRARY, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-  void *address = library ? dlsym(library, "png_image_write_to_memory") : NULL;
-  if (library) dlclose(library);
-  memcpy(encode, &address, sizeof address);
-  if (address) return TREADLE_OK;
+  if (library_load(LIBRARY, (library_symbol[]){{"png_image_write_to_memory", encode}, {0}})) return TREADLE_OK;
   return FAIL(context, TREADLE_ERROR_FILE, "%s: pictures need %s: install libpng, or choose another format", path,
               LIBRARY);
 }
