@@ -1,4 +1,4 @@
-/* treadle predict: scores a LIBSVM file, with LIBLINEAR's output and score lines. */
+/* treadle predict: scores a data file, with LIBLINEAR's output and score lines. */
 #include "commands.h"
 #include "console.h"
 #include "files.h"
@@ -7,6 +7,7 @@
 #include "predict_metrics.h"
 #include "progress.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 static const command_syntax syntax = {
@@ -15,7 +16,8 @@ static const command_syntax syntax = {
     .least_files = 3,
     .most_files = 3,
     .description =
-        "Writes a prediction for each row of a LIBSVM file, and prints how well they match its labels.\n"
+        "Writes a prediction for each row of DATA, and prints how well they match its labels.\n"
+        "DATA is read as the model's training data were. A table's columns match by name, and it needs no labels.\n"
         "MODEL may come from Treadle or any of LIBLINEAR's solvers. \"-\" is standard input or output.\n"
         "\n"
         "  -b 0|1           1 adds each class's probability; for the losses logistic and softmax (default 0)\n"
@@ -27,6 +29,7 @@ static const command_syntax syntax = {
         "                   pinball[:QUANTILE], deviance\n"
         "  -q               print only warnings, notes and errors\n",
     .examples = "  treadle predict news.test news.model news.labels\n"
+                "  treadle predict -b 1 new_birds.csv birds.csv.model species.csv\n"
                 "  treadle predict --json news.test news.model /dev/null\n"
                 "  treadle predict --metric auc,f1 --decision-values spam.test spam.model spam.scores\n"
                 "  xzcat clicks.xz | treadle predict -b 1 - clicks.model - | head\n",
@@ -76,6 +79,11 @@ void run_predict(treadle_context *context, char **words) {
   wanted.metric_count = chosen.count;
   interrupt_defer();
   require(context, treadle_predict_file(context, model, data_path, output_path, &wanted, &score));
+  if (score.dropped_rows > 0)
+    print_note("%" PRId64 " of %" PRId64
+               " rows have an empty cell, and the model was trained with --missing drop: their "
+               "prediction is NA",
+               score.dropped_rows, score.dropped_rows + score.rows);
 
   if (line.json)
     print_scores_as_json(treadle_model_task(model), &chosen, &score);

@@ -69,7 +69,7 @@ bool is_among_liblinear_lines(treadle_metric_kind kind, treadle_task task) {
 }
 
 static double percent_correct(const treadle_predict_report *score) {
-  return (double)score->correct / (double)score->rows * 100;
+  return score->lacks_labels ? NAN : (double)score->correct / (double)score->rows * 100;
 }
 
 /* Scripts parse these lines, so they are LIBLINEAR's to the letter. */
@@ -102,6 +102,10 @@ void print_measurement(FILE *stream, treadle_metric_kind kind, treadle_measureme
 }
 
 void print_scores(FILE *stream, treadle_task task, const metric_list *chosen, const treadle_predict_report *score) {
+  if (score->lacks_labels) {
+    fprintf(stream, "Predictions = %" PRId64 " (no labels to compare them with)\n", score->rows);
+    return;
+  }
   print_liblinear_lines(stream, task, score);
   for (int i = 0; i < chosen->count; i++) {
     treadle_metric_kind kind = chosen->metrics[i].kind;
@@ -114,7 +118,10 @@ void print_scores_as_json(treadle_task task, const metric_list *chosen, const tr
   json_open_object(&json, NULL);
   if (predicts_labels(task)) {
     json_number(&json, "accuracy", percent_correct(score));
-    json_integer(&json, "correct", score->correct);
+    if (score->lacks_labels)
+      json_text(&json, "correct", NULL);
+    else
+      json_integer(&json, "correct", score->correct);
   } else {
     json_number(&json, "mse", score->mean_squared_error);
     json_number(&json, "squared_correlation", score->squared_correlation);
@@ -125,6 +132,7 @@ void print_scores_as_json(treadle_task task, const metric_list *chosen, const tr
     if (!printed) json_number(&json, key_of_metric(metric).text, score->measured[i].value);
   }
   json_integer(&json, "rows", score->rows);
+  if (score->dropped_rows > 0) json_integer(&json, "dropped_rows", score->dropped_rows);
   json_text(&json, "device", score->device);
   json_close_object(&json);
 }

@@ -4,6 +4,7 @@
 #include "files.h"
 #include "interrupt.h"
 #include "progress.h"
+#include "reading_report.h"
 #include "train_inputs.h"
 #include "train_loss.h"
 #include "train_report.h"
@@ -11,6 +12,7 @@
 #include "train_selection_report.h"
 #include "train_trace.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 static void check_output(const train_request *request, const char *output) {
@@ -64,6 +66,7 @@ static void select_model(treadle_context *context, const train_request *request,
   const selection_request *selection = &request->selection;
   treadle_validate_options options = selection->options;
   options.held_out = held_out;
+  if (!request->line.json && !request->quiet) print_reading(report, outcome->dataset);
   if (options.searches && !request->line.json) print_search_heading(report, selection);
   require(context, treadle_validate(context, outcome->dataset, &request->options, &options, &outcome->selection,
                                     selection->refits ? &outcome->model : NULL, &outcome->fit));
@@ -71,7 +74,7 @@ static void select_model(treadle_context *context, const train_request *request,
   if (!request->line.json) print_selection(report, selection, &outcome->selection);
 }
 
-static train_outcome train(treadle_context *context, const train_request *request, FILE *report) {
+static train_outcome train(treadle_context *context, train_request *request, FILE *report) {
   train_outcome outcome = {.fit = TREADLE_TRAIN_REPORT_INIT, .selection = TREADLE_VALIDATE_REPORT_INIT};
   const char *held_out_path = request->selection.held_out_path;
   treadle_dataset *held_out = NULL;
@@ -82,7 +85,10 @@ static train_outcome train(treadle_context *context, const train_request *reques
   require(context, treadle_dataset_read_with(context, request->data_path, &reading, &outcome.dataset));
   reading.like = outcome.dataset;
   if (held_out_path) require(context, treadle_dataset_read_with(context, held_out_path, &reading, &held_out));
-  require_weight_for_each_row(request, outcome.dataset);
+  if (held_out && treadle_dataset_dropped_rows(held_out) > 0)
+    print_note("%s: %" PRId64 " rows with an empty cell are dropped", held_out_path,
+               treadle_dataset_dropped_rows(held_out));
+  match_train_inputs(request, outcome.dataset);
   outcome.read_seconds = seconds_now() - started;
 
   if (selection_is_wanted(&request->selection))
@@ -96,6 +102,12 @@ static train_outcome train(treadle_context *context, const train_request *reques
   outcome.write_seconds = written - trained;
   outcome.total_seconds = written - started;
   return outcome;
+}
+
+/* A selection has told of the reading already. */
+static void print_summary(FILE *report, const train_request *request, const train_outcome *outcome) {
+  if (!selection_is_wanted(&request->selection)) print_reading(report, outcome->dataset);
+  print_train_summary(report, outcome);
 }
 
 void run_train(treadle_context *context, char **words) {
@@ -121,5 +133,5 @@ void run_train(treadle_context *context, char **words) {
   else if (request.line.json)
     print_train_json(&outcome, request.model_path);
   else if (!request.quiet && outcome.model)
-    print_train_summary(report, &outcome);
+    print_summary(report, &request, &outcome);
 }

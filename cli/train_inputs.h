@@ -7,7 +7,7 @@
 /* Reads those that were named into the request's options. */
 void read_train_inputs(treadle_context *context, train_request *request);
 
-/* Call this before training, since the library cannot tell how many weights there are. */
-void require_weight_for_each_row(const train_request *request, const treadle_dataset *dataset);
+/* Settles what depends on the data: which classes -w and --costs mean, and which weight goes with each row. */
+void match_train_inputs(train_request *request, const treadle_dataset *dataset);
 
 #endif

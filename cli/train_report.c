@@ -1,5 +1,6 @@
 #include "train_report.h"
 
+#include "reading_report.h"
 #include "train_request.h"
 
 #include <inttypes.h>
@@ -72,6 +73,7 @@ void print_train_json(const train_outcome *outcome, const char *model_path) {
   json_integer(&json, "rows", treadle_dataset_rows(outcome->dataset));
   json_integer(&json, "columns", treadle_dataset_columns(outcome->dataset));
   json_integer(&json, "entries", treadle_dataset_entries(outcome->dataset));
+  write_reading_members(&json, outcome->dataset);
   json_open_object(&json, "seconds");
   json_number(&json, "read", outcome->read_seconds);
   json_number(&json, "prepare", fit->prepare_seconds);

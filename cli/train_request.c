@@ -48,11 +48,12 @@ static const command_syntax syntax = {
         "                   Under -v and -C the magnitudes are those of all the rows, held out or not\n"
         "\n"
         "Weights:\n"
-        "  -wLABEL WEIGHT   multiply the cost of the class LABEL, as in -w1 5 or -w-1 0.5\n"
+        "  -wLABEL WEIGHT   multiply the cost of the class LABEL, as in -w1 5, -w-1 0.5 or -wspam 2\n"
         "  --balanced       multiply the cost of each class by rows / (classes * its rows)\n"
         "  --weights FILE   multiply the cost of each row by the number on its line of FILE\n"
         "  --costs FILE     multiclass-hinge: a square table of what each mistake costs, with a row for each\n"
-        "                   true class and a column for each prediction, in rising order of label\n"
+        "                   true class and a column for each prediction, in rising order of label.\n"
+        "                   With text labels, a header names the classes in the order of both\n"
         "\n"
         "Solving:\n"
         "  --solver METHOD  auto (default), newton, lagrangian, descent, bundle or plain-bundle\n"
@@ -77,7 +78,7 @@ static const command_syntax syntax = {
     "  --path FILE      write each cost's score, objective and count of non-zero weights as CSV\n"
     "\n"
     "Output and resources:\n"
-    "  --format FORMAT  auto (default: LIBLINEAR's, if it has this loss and penalty), or liblinear to force that\n"
+    "  --format FORMAT  auto (default: LIBLINEAR's, if that can hold the model), or liblinear to force that\n"
     "  --trace FILE     write each iteration's objective, lower bound and time as CSV\n"
     "  -q               print only warnings, notes, errors and the results of -v, -C and --validate\n"
     "  -m N             the same as --threads\n",
@@ -101,11 +102,6 @@ static const char *const METHOD_NAMES[] = {[TREADLE_METHOD_AUTO] = "auto",
                                            [TREADLE_METHOD_DESCENT] = "descent"};
 
 const char *train_method_name(treadle_method method) { return METHOD_NAMES[method]; }
-
-typedef struct {
-  treadle_class_weight *items;
-  int64_t count;
-} class_weights;
 
 /* The options that have a rival, or need the context, as they were typed. NULL if they were not. */
 typedef struct {
@@ -170,10 +166,12 @@ static void read_precision(const char *name, const char *text, void *target) {
 
 static void read_class_weight(const char *name, const char *text, void *target) {
   class_weights *weights = target;
-  weights->items = reallocarray(weights->items, (size_t)weights->count + 1, sizeof *weights->items);
+  weights->items = reallocarray(weights->items, (size_t)weights->labels.count + 1, sizeof *weights->items);
   if (!weights->items) fail("out of memory");
-  treadle_class_weight *added = &weights->items[weights->count++];
-  read_integer("the label in -wLABEL", name + strlen("-w"), &added->label);
+  treadle_class_weight *added = &weights->items[weights->labels.count];
+  word_list_append(&weights->labels, name + strlen("-w"));
+  if (!name[strlen("-w")]) fail("the label in -wLABEL is missing: write it without a blank, as in -w1 5");
+  added->label = 0;
   read_number(name, text, &added->weight);
 }
 
@@ -245,7 +243,6 @@ static const char *choose_model_path(const train_request *request) {
 train_request read_train_request(treadle_context *context, char **words) {
   train_request request = {.options = TREADLE_TRAIN_OPTIONS_INIT, .selection.options = TREADLE_VALIDATE_OPTIONS_INIT};
   deferred_options typed = {0};
-  class_weights weights = {0};
   const option options[] = {
       READING_OPTIONS(request.reading),
       {.name = "--loss", .read = read_text, .target = &typed.loss},
@@ -258,7 +255,7 @@ train_request read_train_request(treadle_context *context, char **words) {
       {.name = "-R", .target = &request.options.free_bias},
       {.name = "--scale", .target = &request.options.scales},
       {.name = "-B", .read = read_number, .target = &request.options.bias},
-      {.name = "-w", .read = read_class_weight, .target = &weights, .takes_suffix = true},
+      {.name = "-w", .read = read_class_weight, .target = &request.weights, .takes_suffix = true},
       {.name = "--balanced", .target = &request.options.balances_classes},
       {.name = "--weights", .read = read_text, .target = &request.weights_path},
       {.name = "--costs", .read = read_text, .target = &request.costs_path},
@@ -285,8 +282,8 @@ train_request read_train_request(treadle_context *context, char **words) {
   };
   request.line = read_command_line(context, &syntax, options, words);
   take_deferred(context, &typed, &request.options);
-  request.options.class_weights = weights.items;
-  request.options.class_weight_count = weights.count;
+  request.options.class_weights = request.weights.items;
+  request.options.class_weight_count = request.weights.labels.count;
   request.data_path = request.line.files[0];
   take_selection(&typed, &request);
   request.model_path = choose_model_path(&request);

@@ -4,9 +4,17 @@
 
 #include "reading_options.h"
 #include "train_selection.h"
+#include "treadle/table.h"
+
+/* What -wLABEL gave. Which class a label means is known only once the data are read. */
+typedef struct {
+  treadle_class_weight *items;
+  word_list labels;
+} class_weights;
 
 typedef struct {
   treadle_train_options options;
+  class_weights weights;
   reading_request reading;
   selection_request selection;
   command_line line;
@@ -14,6 +22,7 @@ typedef struct {
   const char *model_path;                                          /* NULL if no model is to be written */
   const char *costs_path, *weights_path, *start_path, *trace_path; /* NULL if not given */
   int64_t weighted_rows;                                           /* in the file of weights, once that is read */
+  const treadle_table *costs;                                      /* likewise */
   bool forces_liblinear, quiet;
 } train_request;
 

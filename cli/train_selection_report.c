@@ -1,5 +1,7 @@
 #include "train_selection_report.h"
 
+#include "reading_report.h"
+
 #include <math.h>
 
 void print_search_heading(FILE *stream, const selection_request *request) {
@@ -75,6 +77,7 @@ void print_selection_json(const train_request *request, const train_outcome *out
   json_integer(&json, "iterations", report->iterations);
   json_integer(&json, "products", report->products);
   json_integer(&json, "rows", treadle_dataset_rows(outcome->dataset));
+  write_reading_members(&json, outcome->dataset);
   if (outcome->model) {
     json_open_object(&json, "refit");
     write_fit_members(&json, outcome, request->model_path);

@@ -8,7 +8,7 @@
 
 typedef struct treadle_dataset treadle_dataset;
 
-/* Reads LIBSVM text from a file, a pipe, or standard input when `path` is "-". */
+/* Reads a file, a pipe, or standard input when `path` is "-". treadle/reading.h has the formats, and options. */
 TREADLE_API treadle_status treadle_dataset_read(treadle_context *context, const char *path, treadle_dataset **dataset);
 
 /* Copies compressed sparse rows: row i holds entries row_start[i] to row_start[i + 1] - 1, whose column numbers

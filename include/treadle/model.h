@@ -1,5 +1,5 @@
-/* Linear models. One that LIBLINEAR could have trained is stored in its format, and any other in Treadle's, which
- * LIBLINEAR refuses. A model never changes, so threads may share one. */
+/* Linear models. One that LIBLINEAR could have trained, from data that it would read alike, is stored in its format.
+ * Any other is in Treadle's, which LIBLINEAR refuses. A model never changes, so threads may share one. */
 #ifndef TREADLE_MODEL_H
 #define TREADLE_MODEL_H
 
@@ -31,7 +31,7 @@ TREADLE_API treadle_status treadle_model_read(treadle_context *context, const ch
 TREADLE_API treadle_status treadle_model_write(treadle_context *context, const treadle_model *model, const char *path);
 TREADLE_API void treadle_model_destroy(treadle_model *model);
 
-/* Writes any model in LIBLINEAR's format, under the nearest solver's name. It warns if the predictions will differ. */
+/* Writes any model in LIBLINEAR's format, under the nearest solver's name. It warns of what is lost. */
 TREADLE_API treadle_status treadle_model_write_liblinear(treadle_context *context, const treadle_model *model,
                                                          const char *path);
 

@@ -68,17 +68,16 @@ typedef struct treadle_predict_report {
   double squared_correlation;                         /* Pearson's; NaN when either is constant */
   char device[16];                                    /* "cpu" or "gpu:N" */
   treadle_measurement measured[TREADLE_MOST_METRICS]; /* one for each of the options' metrics */
+  int64_t dropped_rows; /* for an empty cell. Each has a line of output, but is not among `rows` */
+  bool lacks_labels;    /* so nothing is measured: `correct` is 0, and the other measures are NaN */
 } treadle_predict_report;
 
 #define TREADLE_PREDICT_REPORT_INIT                                                                                    \
-  {                                                                                                                    \
-    sizeof(treadle_predict_report), 0, 0, 0, 0, "", {                                                                  \
-      { 0, 0 }                                                                                                         \
-    }                                                                                                                  \
-  }
+  { sizeof(treadle_predict_report), 0, 0, 0, 0, "", {{0, 0}}, 0, false }
 
-/* Scores a LIBSVM file and writes LIBLINEAR's output. `options` and `report` may be NULL. A metric that does not suit
- * the model is refused before anything is read. Memory is bounded, except that AUC and NDCG keep every row's scores. */
+/* Scores a data file, read as the model's training data were, and writes a line for each row in LIBLINEAR's layout.
+ * `options` and `report` may be NULL. A metric that does not suit the model is refused before anything is read.
+ * Memory is bounded, except that AUC and NDCG keep every row's scores, and that a .npy or .npz is read whole. */
 TREADLE_API treadle_status treadle_predict_file(treadle_context *context, const treadle_model *model,
                                                 const char *data_path, const char *output_path,
                                                 const treadle_predict_options *options, treadle_predict_report *report);

@@ -43,4 +43,12 @@ TREADLE_API int64_t treadle_text_bytes(const char *path);
 TREADLE_API const char *treadle_dataset_class_name(const treadle_dataset *dataset, int label);
 TREADLE_API const char *treadle_model_class_name(const treadle_model *model, int label);
 
+/* The column of a table that held the labels, from 1; 0 for other data. Its name is NULL without a header. */
+TREADLE_API int64_t treadle_dataset_label_column(const treadle_dataset *dataset);
+TREADLE_API const char *treadle_dataset_label_name(const treadle_dataset *dataset);
+
+/* How many rows TREADLE_MISSING_DROP left out, and their numbers among all of the file's rows, from 0 and rising. */
+TREADLE_API int64_t treadle_dataset_dropped_rows(const treadle_dataset *dataset);
+TREADLE_API const int64_t *treadle_dataset_dropped(const treadle_dataset *dataset);
+
 #endif

@@ -67,6 +67,7 @@ void treadle_dataset_destroy(treadle_dataset *dataset) {
   free(dataset->blocks);
   free(dataset->jumps);
   free(dataset->dropped);
+  schema_release(&dataset->schema);
   free(dataset->name);
   free(dataset);
 }

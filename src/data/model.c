@@ -37,6 +37,7 @@ treadle_status model_create(treadle_context *context, model_kind kind, int class
 
 void treadle_model_destroy(treadle_model *model) {
   if (!model) return;
+  schema_release(&model->schema);
   free(model->labels);
   free(model->weights);
   free(model->full_weights);

@@ -66,6 +66,11 @@ static inline bool model_keeps_rho(model_kind kind) {
   return kind.task == TREADLE_TASK_ONE_CLASS || kind.loss == TREADLE_LOSS_ROC_AREA;
 }
 
+/* A one-class model predicts 1 or -1, which cannot be compared with text. */
+static inline bool model_ignores_labels(const treadle_model *model) {
+  return !model->labels && model->schema.classes.count > 0;
+}
+
 /* The solver must be one of LIBLINEAR's. */
 model_kind model_kind_of_solver(treadle_solver solver);
 

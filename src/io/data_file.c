@@ -2,23 +2,45 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/csv.h"
 #include "io/libsvm_read.h"
-
-/* Text and rows together about fill a second-level cache. */
-enum { PIECE_BYTES = 1 << 20 };
 
 /* Fills an empty data set, its schema too. */
 typedef treadle_status format_reader(input_file *input, const treadle_read_options *options, int64_t piece_bytes,
                                      treadle_dataset *dataset);
 
-static format_reader *const READERS[] = {[DATA_LIBSVM] = libsvm_read};
+static format_reader *const READERS[] = {[DATA_LIBSVM] = libsvm_read, [DATA_TABLE] = csv_read};
 
 /* Binary formats are told by their first bytes, before anything is asked of the text. */
 treadle_status data_file_open(treadle_context *context, const char *path, input_file *input, data_format *format) {
   TRY(input_open_any(context, path, input));
   TRY(input_expect_text(input));
-  *format = DATA_LIBSVM;
+  *format = csv_recognises(input) ? DATA_TABLE : DATA_LIBSVM;
   return TREADLE_OK;
+}
+
+static bool has_categories(const data_schema *schema) {
+  for (int64_t column = 0; column < schema->column_count; column++)
+    if (schema->columns[column].role == COLUMN_CATEGORY) return true;
+  return false;
+}
+
+treadle_status data_file_check_match(const input_file *input, data_format format, const data_schema *schema) {
+  if (format == DATA_TABLE || (schema->classes.count == 0 && !has_categories(schema))) return TREADLE_OK;
+  return FAIL(input->context, TREADLE_ERROR_INPUT,
+              "%s: the training data were a table with %s, which this file's numbers cannot be matched to: give these "
+              "rows as a table too",
+              input->name, schema->classes.count > 0 ? "text labels" : "categories");
+}
+
+/* Whatever its format, a set that was read like another has that one's schema. */
+static treadle_status fill_dataset(input_file *input, data_format format, const treadle_read_options *options,
+                                   int64_t piece_bytes, treadle_dataset *dataset) {
+  if (options->like) TRY(data_file_check_match(input, format, &options->like->schema));
+  TRY(READERS[format](input, options, piece_bytes, dataset));
+  if (!options->like) return TREADLE_OK;
+  schema_release(&dataset->schema);
+  return schema_copy(input->context, &options->like->schema, &dataset->schema);
 }
 
 treadle_status data_file_take(input_file *input, data_format format, const treadle_read_options *options,
@@ -26,7 +48,7 @@ treadle_status data_file_take(input_file *input, data_format format, const tread
   treadle_read_options chosen = TREADLE_READ_OPTIONS_INIT;
   copy_versioned(&chosen, options);
   TRY(dataset_create(input->context, input->name, dataset));
-  treadle_status status = READERS[format](input, &chosen, piece_bytes, *dataset);
+  treadle_status status = fill_dataset(input, format, &chosen, piece_bytes, *dataset);
   if (status == TREADLE_OK) return TREADLE_OK;
   treadle_dataset_destroy(*dataset);
   *dataset = NULL;
@@ -45,7 +67,7 @@ treadle_status data_file_read(treadle_context *context, const char *path, const 
 
 treadle_status treadle_dataset_read_with(treadle_context *context, const char *path,
                                          const treadle_read_options *options, treadle_dataset **dataset) {
-  return data_file_read(context, path, options, PIECE_BYTES, dataset);
+  return data_file_read(context, path, options, DATA_PIECE_BYTES, dataset);
 }
 
 treadle_status treadle_dataset_read(treadle_context *context, const char *path, treadle_dataset **dataset) {

@@ -5,10 +5,16 @@
 #include "data/dataset.h"
 #include "io/input_file.h"
 
-typedef enum { DATA_LIBSVM } data_format;
+/* Text and rows together about fill a second-level cache. */
+enum { DATA_PIECE_BYTES = 1 << 20 };
+
+typedef enum { DATA_LIBSVM, DATA_TABLE } data_format;
 
 /* Close the input even after a failure. */
 treadle_status data_file_open(treadle_context *context, const char *path, input_file *input, data_format *format);
+
+/* Refuses a file whose format cannot say what the schema of the training data calls for. */
+treadle_status data_file_check_match(const input_file *input, data_format format, const data_schema *schema);
 
 /* Reads all of a file that has just been opened, making a block of about every `piece_bytes` of text. */
 treadle_status data_file_take(input_file *input, data_format format, const treadle_read_options *options,

@@ -48,21 +48,17 @@ bool refuse_label(const text_piece *piece, const char *text, piece_outcome *outc
 }
 
 /* True if the index is good, in which case it is left in `index`. */
-static bool check_index(token word, int64_t previous, uint64_t *index, piece_outcome *outcome) {
+static bool check_index(token word, uint64_t *index, piece_outcome *outcome) {
   const char *digits = word.begin + (*word.begin == '+'), *end = digits;
   while (is_digit(*end)) end++;
   if (end == digits || end != word.end)
-    return refuse_line(outcome, "the index %s is not a positive whole number", quote(word).text);
+    return refuse_line(outcome, "the index %s is not a whole number from 0 up", quote(word).text);
   if (append_digits(digits, index) != end || *index > MOST_COLUMNS)
     return refuse_line(outcome, "index too large: %s is above %" PRId64, quote(word).text, MOST_COLUMNS);
-  if (*index == 0) return refuse_line(outcome, "index 0: indices count from 1, and this file seems to count from 0");
-  if ((int64_t)*index == previous) return refuse_line(outcome, "index %" PRId64 " appears twice", previous);
-  if ((int64_t)*index < previous)
-    return refuse_line(outcome, "index %" PRIu64 " follows %" PRId64 ": indices must be sorted", *index, previous);
   return true;
 }
 
-bool refuse_entry(const text_piece *piece, const char *text, int64_t previous, piece_outcome *outcome) {
+bool refuse_entry(const text_piece *piece, const char *text, piece_outcome *outcome) {
   token entry = word_at(text);
   const char *colon = token_find(entry, ':');
   if (is_binary(entry)) return refuse_binary(entry, outcome);
@@ -75,7 +71,7 @@ bool refuse_entry(const text_piece *piece, const char *text, int64_t previous, p
     return refuse_line(outcome, "%s: a qid is a whole number within 64 signed bits, once, right after the label",
                        quote(entry).text);
   uint64_t index = 0;
-  if (!check_index(index_word, previous, &index, outcome)) return false;
+  if (!check_index(index_word, &index, outcome)) return false;
   if (token_is_empty(value) || (value.begin > colon + 1 && token_find(value, ':')))
     return refuse_line(outcome, "index %" PRIu64 " has no value", index);
   return refuse_line(outcome, "the value %s: %s, at index %" PRIu64, number_fault(value), quote(value).text, index);

@@ -5,8 +5,6 @@
 #include "io/text_scan.h"
 
 bool refuse_label(const text_piece *piece, const char *text, piece_outcome *outcome);
-
-/* `previous` is the index before it on the line, or 0. */
-bool refuse_entry(const text_piece *piece, const char *text, int64_t previous, piece_outcome *outcome);
+bool refuse_entry(const text_piece *piece, const char *text, piece_outcome *outcome);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "data/entry_order.h"
 #include "data/survey.h"
 #include "io/file_error.h"
 #include "io/libsvm_faults.h"
@@ -18,6 +19,7 @@ typedef struct {
   int64_t entries;
   int32_t *column;
   double *value;
+  bool in_order; /* so far on this line, counting from 1 */
   bool all_ones; /* so far in this piece; `value` is left untouched until that ends */
 } cursor;
 
@@ -33,7 +35,7 @@ static inline bool ends_word(char byte) { return is_blank(byte) || ends_row(byte
 static inline bool may_follow(uint64_t index, uint64_t previous) { return index > previous && index <= MOST_COLUMNS; }
 
 static inline void add_column(cursor *parser, uint64_t index) {
-  parser->column[parser->entries++] = (int32_t)(index - 1);
+  parser->column[parser->entries++] = (int32_t)index - 1;
   parser->index = index;
 }
 
@@ -96,8 +98,8 @@ static __attribute__((noinline)) void take_long_entries(cursor *shared) {
 /* Takes an entry of any form. */
 static bool take_entry(cursor *parser) {
   uint64_t index = 0;
-  const char *at = append_digits(parser->at + (*parser->at == '+'), &index);
-  if (*at != ':' || !may_follow(index, parser->index)) return false;
+  const char *digits = parser->at + (*parser->at == '+'), *at = append_digits(digits, &index);
+  if (at == digits || *at != ':' || index > MOST_COLUMNS) return false;
 
   double value = 0;
   at = parse_number(skip_blanks(at + 1), &value);
@@ -107,6 +109,7 @@ static bool take_entry(cursor *parser) {
     parser->all_ones = false;
   }
   if (!parser->all_ones) parser->value[parser->entries] = value;
+  if (index <= parser->index) parser->in_order = false;
   add_column(parser, index);
   parser->at = skip_blanks(at);
   return true;
@@ -143,7 +146,19 @@ static bool take_row(cursor *parser, const text_piece *piece, row_head *head, pi
   parser->at = skip_blanks(end);
   head->has_group = take_group(parser, &head->group);
   parser->index = 0;
-  return take_entries(parser) || refuse_entry(piece, parser->at, (int64_t)parser->index, outcome);
+  parser->in_order = true;
+  return take_entries(parser) || refuse_entry(piece, parser->at, outcome);
+}
+
+/* For the row whose entries start at `first`. Summing a repeated index, or keeping either value, would be a guess. */
+static bool put_in_order(cursor *parser, int64_t first, parsed_rows *rows, piece_outcome *outcome) {
+  int32_t *column = parser->column + first;
+  const int64_t count = parser->entries - first;
+  const int64_t repeat = entries_sort(count, column, parser->all_ones ? NULL : parser->value + first);
+  if (repeat >= 0) return refuse_line(outcome, "index %d appears twice", column[repeat] + 1);
+  if (column[0] < 0 && !rows->index_zero_line) rows->index_zero_line = outcome->lines;
+  parser->index = (uint64_t)(column[count - 1] + INT64_C(1));
+  return true;
 }
 
 /* Moves past any comment and the line end. A stray carriage return may be meant to end the comment, and hide rows. */
@@ -184,26 +199,17 @@ static bool take_line(cursor *parser, const text_piece *piece, bool with_survey,
   if (ends_row(*parser->at)) return skip_line(parser, rows, outcome);
   row_head head = {0};
   int64_t first = parser->entries;
-  if (!take_row(parser, piece, &head, outcome) || !finish_line(parser, outcome)) return false;
+  if (!take_row(parser, piece, &head, outcome)) return false;
+  if (!parser->in_order && !put_in_order(parser, first, rows, outcome)) return false;
+  if (!finish_line(parser, outcome)) return false;
   const double *values = parser->all_ones ? NULL : parser->value + first;
   if (with_survey) survey_row(&rows->survey, outcome->lines, head.label, parser->entries - first, values);
   return keep_row(parser, &head, rows, outcome);
 }
 
-/* Room for the most entries that the piece could hold spares a check on each; untouched pages cost nothing. */
-static bool start_afresh(const text_piece *piece, parsed_rows *rows) {
-  const int64_t most_entries = (piece->end - piece->begin) / SHORTEST_ENTRY, zero = 0;
-  rows->block = (row_block){0};
-  rows->columns = rows->starts.length = rows->labels.length = rows->groups.length = rows->jumps.length = 0;
-  rows->qids = (qid_lines){0};
-  rows->survey = EMPTY_SURVEY;
-  return buffer_append(&rows->starts, &zero, sizeof zero) &&
-         buffer_reserve(&rows->column_numbers, most_entries * (int64_t)sizeof(int32_t)) &&
-         buffer_reserve(&rows->values, most_entries * (int64_t)sizeof(double));
-}
-
 void libsvm_parse(const text_piece *piece, bool with_survey, parsed_rows *rows, piece_outcome *outcome) {
-  if (!start_afresh(piece, rows)) {
+  /* Room for the most entries that the piece could hold spares a check on each; untouched pages cost nothing. */
+  if (!parsed_rows_restart(rows, (piece->end - piece->begin) / SHORTEST_ENTRY)) {
     run_out_of_memory(outcome);
     return;
   }
@@ -218,16 +224,6 @@ void libsvm_parse(const text_piece *piece, bool with_survey, parsed_rows *rows, 
   rows->block.group = rows->qids.first_with && !rows->qids.first_without ? (const int64_t *)rows->groups.bytes : NULL;
   rows->block.column = parser.column;
   rows->block.value = parser.all_ones ? NULL : parser.value;
-}
-
-void parsed_rows_release(parsed_rows *rows) {
-  buffer_release(&rows->drops);
-  buffer_release(&rows->jumps);
-  buffer_release(&rows->starts);
-  buffer_release(&rows->labels);
-  buffer_release(&rows->groups);
-  buffer_release(&rows->column_numbers);
-  buffer_release(&rows->values);
 }
 
 treadle_status libsvm_check_qids(const input_file *input, const qid_lines *piece, qid_lines *file) {

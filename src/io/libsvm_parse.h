@@ -4,7 +4,7 @@
 
 #include "io/parsed_rows.h"
 
-/* Parses up to the first bad line. */
+/* Parses up to the first bad line. The columns are not final until libsvm_base.h has had its say. */
 void libsvm_parse(const text_piece *piece, bool with_survey, parsed_rows *rows, piece_outcome *outcome);
 
 /* Adds a piece's qids to those of the file so far, and fails if only some rows have one. Call it from a commit. */

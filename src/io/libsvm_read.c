@@ -3,8 +3,8 @@
 #include "io/libsvm_read.h"
 
 #include "base/integers.h"
-#include "data/survey.h"
 #include "io/file_error.h"
+#include "io/libsvm_base.h"
 #include "io/libsvm_parse.h"
 
 #include <stdlib.h>
@@ -19,6 +19,7 @@ typedef struct {
   int64_t columns;
   number_survey survey;
   qid_lines qids;
+  int64_t index_zero_line;
   buffer jumps;
 } stored_piece;
 
@@ -27,7 +28,9 @@ typedef struct {
   treadle_dataset *dataset;
   reader_worker *workers;
   stored_piece *slots;
+  bool knows_base; /* beforehand, from the training data */
   qid_lines qids;
+  int64_t index_zero_line;
 } dataset_reader;
 
 static void store_piece(void *job, const pipeline_task *task, const text_piece *piece, piece_outcome *outcome) {
@@ -36,21 +39,12 @@ static void store_piece(void *job, const pipeline_task *task, const text_piece *
   stored_piece *stored = &reader->slots[task->slot];
   parsed_rows *rows = &worker->rows;
   libsvm_parse(piece, true, rows, outcome);
+  if (reader->knows_base && !outcome->out_of_memory) libsvm_apply_base(rows, reader->dataset->schema.zero_based);
   const buffer spare = stored->jumps; /* the worker moves on before the commit, so the two trade buffers */
-  *stored = (stored_piece){rows->block, rows->columns, rows->survey, rows->qids, rows->jumps};
+  *stored = (stored_piece){rows->block, rows->columns, rows->survey, rows->qids, rows->index_zero_line, rows->jumps};
   rows->jumps = spare;
   if (outcome->out_of_memory || stored->block.rows == 0) return;
   if (!block_store(&stored->block, &worker->storage)) run_out_of_memory(outcome);
-}
-
-/* A jump past the piece's last row is left to the next piece, whose first line implies it. */
-static treadle_status append_lines(const input_file *input, const stored_piece *stored, treadle_dataset *dataset) {
-  const line_jump *jumps = (const line_jump *)stored->jumps.bytes;
-  const int64_t count = stored->jumps.length / (int64_t)sizeof *jumps;
-  if (count == 0 || jumps[0].row > 0) TRY(dataset_set_line(input->context, dataset, dataset->rows, input->lines + 1));
-  for (int64_t i = 0; i < count && jumps[i].row < stored->block.rows; i++)
-    TRY(dataset_set_line(input->context, dataset, dataset->rows + jumps[i].row, input->lines + jumps[i].line));
-  return TREADLE_OK;
 }
 
 static treadle_status append_piece(void *job, int slot) {
@@ -59,19 +53,26 @@ static treadle_status append_piece(void *job, int slot) {
   const input_file *input = reader->input;
   treadle_dataset *dataset = reader->dataset;
   if (stored->block.rows == 0) return TREADLE_OK;
-  if (dataset->rows + stored->block.rows > MOST_ROWS)
-    return FAIL(input->context, TREADLE_ERROR_INPUT, "%s: more than %" PRId64 " rows", input->name, MOST_ROWS);
   TRY(libsvm_check_qids(input, &stored->qids, &reader->qids));
-  TRY(append_lines(input, stored, dataset));
+  if (!reader->index_zero_line && stored->index_zero_line)
+    reader->index_zero_line = input->lines + stored->index_zero_line;
   dataset->columns = greatest(dataset->columns, stored->columns);
-  survey_extend(&dataset->survey, &stored->survey, input->lines);
-  return dataset_append(input->context, dataset, &stored->block);
+  return append_stored_rows(input, &stored->block, &stored->jumps, &stored->survey, dataset);
 }
 
-static treadle_status read_rows(input_file *input, int64_t piece_bytes, treadle_dataset *dataset) {
+static treadle_status settle_base(const dataset_reader *reader) {
+  treadle_context *context = reader->input->context;
+  if (reader->index_zero_line && !reader->knows_base) libsvm_count_from_zero(context, reader->dataset);
+  if (reader->index_zero_line && !reader->dataset->schema.zero_based)
+    libsvm_warn_of_dropped_zero(reader->input, reader->index_zero_line);
+  return libsvm_check_width(context, reader->dataset);
+}
+
+static treadle_status read_rows(input_file *input, bool knows_base, int64_t piece_bytes, treadle_dataset *dataset) {
   int threads = scan_threads(input, piece_bytes), slots = pipeline_slots(threads);
   dataset_reader reader = {.input = input,
                            .dataset = dataset,
+                           .knows_base = knows_base,
                            .workers = pipeline_allocate(threads, sizeof *reader.workers),
                            .slots = pipeline_allocate(slots, sizeof *reader.slots)};
   const text_consumer consumer = {&reader, "read", piece_bytes, threads, store_piece, append_piece};
@@ -83,7 +84,8 @@ static treadle_status read_rows(input_file *input, int64_t piece_bytes, treadle_
   for (int i = 0; reader.slots && i < slots; i++) buffer_release(&reader.slots[i].jumps);
   free(reader.workers);
   free(reader.slots);
-  return status == TREADLE_OK && dataset->rows == 0 ? libsvm_refuse_no_rows(input) : status;
+  TRY(status);
+  return dataset->rows == 0 ? libsvm_refuse_no_rows(input) : settle_base(&reader);
 }
 
 /* NULL if none was given. */
@@ -100,5 +102,6 @@ treadle_status libsvm_read(input_file *input, const treadle_read_options *option
   if (option)
     return FAIL(input->context, TREADLE_ERROR_ARGUMENT,
                 "%s: %s is for the columns of a table such as CSV, but this file is LIBSVM text", input->name, option);
-  return read_rows(input, piece_bytes, dataset);
+  dataset->schema.zero_based = options->like && options->like->schema.zero_based;
+  return read_rows(input, options->like != NULL, piece_bytes, dataset);
 }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "data/losses.h"
 #include "io/model_write.h"
+#include "io/tokens.h"
 
 #include <math.h>
 #include <string.h>
@@ -69,8 +70,32 @@ static treadle_status recast(treadle_context *context, const treadle_model *mode
   return TREADLE_OK;
 }
 
+static void warn_of_lost_schema(treadle_context *context, const treadle_model *model) {
+  const data_schema *schema = &model->schema;
+  if (schema->zero_based)
+    notify(context, TREADLE_WARNING,
+           "LIBLINEAR's format cannot say that indices count from 0: add 1 to every index of the data that this model "
+           "is to score");
+  if (schema->column_count > 0 && !schema_is_plain(schema))
+    notify(context, TREADLE_WARNING,
+           "LIBLINEAR's format cannot hold the table's column names, label column, categories or rule for empty cells: "
+           "the data that this model is to score must have the label first, then the features as numbers, in the "
+           "order of training");
+  if (model->labels && schema->classes.count > 0)
+    notify(context, TREADLE_WARNING,
+           "LIBLINEAR's format cannot hold text labels: the classes are numbered as they first appear, %s being 1",
+           quote_text(schema_class_name(schema, 1)).text);
+}
+
+static treadle_status write_without_schema(treadle_context *context, const treadle_model *model, const char *path) {
+  treadle_model bare = *model;
+  bare.schema = (data_schema){0};
+  return model_write_in_full(context, &bare, path);
+}
+
 treadle_status treadle_model_write_liblinear(treadle_context *context, const treadle_model *model, const char *path) {
-  if (model->kind.solver != TREADLE_NO_SOLVER) return model_write_in_full(context, model, path);
+  warn_of_lost_schema(context, model);
+  if (model->kind.solver != TREADLE_NO_SOLVER) return write_without_schema(context, model, path);
   treadle_model *copy = NULL;
   TRY(recast(context, model, &copy));
   treadle_model numbered = *copy;

@@ -4,6 +4,7 @@
 #include "data/losses.h"
 #include "data/solvers.h"
 #include "io/file_error.h"
+#include "io/model_schema.h"
 #include "io/parse_number.h"
 #include "io/tokens.h"
 
@@ -53,6 +54,7 @@ typedef struct {
   model_kind kind;
   double version, classes, features, listed, bias, rho;
   buffer labels; /* of int */
+  schema_reader schema;
 } model_header;
 
 #define REFUSE_AT(header, line, ...) FAIL_AT_LINE((header)->input->context, (header)->input->name, line, __VA_ARGS__)
@@ -170,6 +172,7 @@ static treadle_status read_line(model_header *header) {
 
   token word = token_at(line.begin);
   if (token_is_empty(word)) return TREADLE_OK;
+  if (is_schema_key(word)) return schema_read_line(&header->schema, word);
   header_key key = 0;
   while (key < KEY_COUNT && !token_equals(word, KEY_NAMES[key])) key++;
   if (key == KEY_COUNT)
@@ -282,14 +285,16 @@ static treadle_status read_header(model_header *header, treadle_model **model) {
   TRY(check_size(header));
   TRY(model_create(header->input->context, header->kind, (int)header->classes, 0, header->bias, model));
   (*model)->rho = header->rho;
-  return move_labels(header, *model);
+  TRY(move_labels(header, *model));
+  return schema_reader_finish(&header->schema, (int)header->version, (int64_t)header->features, *model);
 }
 
 treadle_status model_header_read(input_file *input, treadle_model **model, weight_lines *lines) {
-  model_header header = {.input = input, .kind.solver = TREADLE_NO_SOLVER, .listed = -1};
+  model_header header = {.input = input, .kind.solver = TREADLE_NO_SOLVER, .listed = -1, .schema.input = input};
   treadle_status status = read_header(&header, model);
   *lines = (weight_lines){(int64_t)header.features, (int64_t)header.listed};
   buffer_release(&header.line);
   buffer_release(&header.labels);
+  schema_reader_release(&header.schema);
   return status;
 }

@@ -1,6 +1,7 @@
 /* The lines of a model file up to and including "w": each a key and its value. LIBLINEAR's header has solver_type.
  * Treadle's starts with treadle_format, a key that LIBLINEAR refuses, and has task and loss instead, and
- * l1_ratio unless that is 0. From version 2 it may keep solver_type in their place. */
+ * l1_ratio unless that is 0. From version 2 it may keep solver_type in their place, and have the lines of
+ * model_schema.h. */
 #ifndef TREADLE_IO_MODEL_HEADER_H
 #define TREADLE_IO_MODEL_HEADER_H
 

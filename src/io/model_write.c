@@ -9,6 +9,7 @@
 #include "data/solvers.h"
 #include "io/format_number.h"
 #include "io/model_header.h"
+#include "io/model_schema.h"
 #include "io/output_file.h"
 #include "io/pipeline.h"
 
@@ -41,8 +42,8 @@ static bool append_item(buffer *text, const char *before, double value) {
          buffer_append(text, number, format_number(number, value, FULL_PRECISION) - number);
 }
 
-bool append_labels(buffer *text, const char *key, const treadle_model *model) {
-  bool fits = append_text(text, key);
+static bool append_labels(buffer *text, const treadle_model *model) {
+  bool fits = append_text(text, "\nlabel");
   for (int i = 0; fits && i < model->classes; i++) fits = append_item(text, " ", model->labels[i]);
   return fits;
 }
@@ -55,8 +56,10 @@ static bool append_parameter(buffer *text, double parameter) {
 }
 
 static bool append_version(buffer *text, const treadle_model *model, bool is_listed) {
-  if (!is_listed && model->kind.solver != TREADLE_NO_SOLVER) return true;
-  return append_item(text, "treadle_format ", is_listed ? MODEL_FORMAT : FIRST_MODEL_FORMAT) && append_text(text, "\n");
+  const bool needs_latest = is_listed || !schema_is_plain(&model->schema);
+  if (!needs_latest && model->kind.solver != TREADLE_NO_SOLVER) return true;
+  return append_item(text, "treadle_format ", needs_latest ? MODEL_FORMAT : FIRST_MODEL_FORMAT) &&
+         append_text(text, "\n");
 }
 
 static bool append_kind(buffer *text, model_kind kind) {
@@ -71,13 +74,13 @@ static bool append_kind(buffer *text, model_kind kind) {
 
 static treadle_status write_header(const treadle_model *model, bool is_listed, output_file *output) {
   buffer text = {0};
-  bool fits =
-      append_version(&text, model, is_listed) && append_kind(&text, model->kind) &&
-      append_item(&text, "\nnr_class ", model->classes) && (!model->labels || append_labels(&text, "\nlabel", model)) &&
-      append_item(&text, "\nnr_feature ", (double)treadle_model_features(model)) &&
-      (!is_listed || append_item(&text, "\nnr_listed ", (double)model->features)) &&
-      append_item(&text, "\nbias ", model->bias) &&
-      (!model_keeps_rho(model->kind) || append_item(&text, "\nrho ", model->rho)) && append_text(&text, "\nw\n");
+  bool fits = append_version(&text, model, is_listed) && append_kind(&text, model->kind) &&
+              append_item(&text, "\nnr_class ", model->classes) && (!model->labels || append_labels(&text, model)) &&
+              append_item(&text, "\nnr_feature ", (double)treadle_model_features(model)) &&
+              (!is_listed || append_item(&text, "\nnr_listed ", (double)model->features)) &&
+              append_item(&text, "\nbias ", model->bias) &&
+              (!model_keeps_rho(model->kind) || append_item(&text, "\nrho ", model->rho)) &&
+              append_schema(&text, &model->schema) && append_text(&text, "\nw\n");
   treadle_status status = fits ? output_write(output, text.bytes, text.length) : OUT_OF_MEMORY(output->context);
   buffer_release(&text);
   return status;

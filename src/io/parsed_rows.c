@@ -6,7 +6,7 @@
 bool parsed_rows_restart(parsed_rows *rows, int64_t most_entries) {
   const int64_t zero = 0;
   rows->block = (row_block){0};
-  rows->columns = rows->dropped = 0;
+  rows->columns = rows->dropped = rows->index_zero_line = 0;
   rows->starts.length = rows->labels.length = rows->groups.length = rows->jumps.length = rows->drops.length = 0;
   rows->column_numbers.length = rows->values.length = 0;
   rows->qids = (qid_lines){0};
@@ -34,4 +34,14 @@ treadle_status append_stored_rows(const input_file *input, const row_block *bloc
   TRY(append_lines(input, block->rows, jumps, dataset));
   survey_extend(&dataset->survey, survey, input->lines);
   return dataset_append(input->context, dataset, block);
+}
+
+void parsed_rows_release(parsed_rows *rows) {
+  buffer_release(&rows->drops);
+  buffer_release(&rows->jumps);
+  buffer_release(&rows->starts);
+  buffer_release(&rows->labels);
+  buffer_release(&rows->groups);
+  buffer_release(&rows->column_numbers);
+  buffer_release(&rows->values);
 }

@@ -17,9 +17,10 @@ typedef struct {
   int64_t columns;                /* the largest index */
   number_survey survey;           /* if asked for */
   qid_lines qids;
-  int64_t dropped; /* rows left out for an empty cell */
-  buffer drops;    /* of int64_t: for each of those, how many of the piece's rows were kept before it */
-  buffer jumps;    /* of line_jump, for each row after a blank line or a comment */
+  int64_t index_zero_line; /* the first of LIBSVM text to hold that index; 0 for none */
+  int64_t dropped;         /* rows left out for an empty cell */
+  buffer drops;            /* of int64_t: for each of those, how many of the piece's rows were kept before it */
+  buffer jumps;            /* of line_jump, for each row after a blank line or a comment */
   buffer starts, labels, groups, column_numbers, values;
 } parsed_rows;
 

@@ -4,7 +4,6 @@
 #include "base/charconv.h"
 #include "base/error.h"
 #include "base/threads.h"
-#include "io/buffer.h"
 #include "io/format_number.h"
 #include "io/output_file.h"
 #include "io/pipeline.h"
@@ -31,13 +30,16 @@ typedef struct {
   formatted_run *slots;
 } table_writer;
 
+bool append_quoted(buffer *text, const char *prefix, const char *word) {
+  bool fits = buffer_append(text, "\"", 1) && buffer_append(text, prefix, (int64_t)strlen(prefix));
+  for (; fits && *word; word++) fits = buffer_append(text, word, 1) && (*word != '"' || buffer_append(text, word, 1));
+  return fits && buffer_append(text, "\"", 1);
+}
+
 /* Quotes what a reader would otherwise split, trim, skip, or take for a comment. */
 static bool append_word(buffer *text, const char *word) {
   size_t plain = strcspn(word, ",;\"# \t\r\n");
-  if (plain > 0 && !word[plain]) return buffer_append(text, word, (int64_t)plain);
-  bool fits = buffer_append(text, "\"", 1);
-  for (; fits && *word; word++) fits = buffer_append(text, word, 1) && (*word != '"' || buffer_append(text, word, 1));
-  return fits && buffer_append(text, "\"", 1);
+  return plain > 0 && !word[plain] ? buffer_append(text, word, (int64_t)plain) : append_quoted(text, "", word);
 }
 
 static bool append_number(buffer *text, double number) {

@@ -2,6 +2,7 @@
 #ifndef TREADLE_IO_TABLE_WRITE_H
 #define TREADLE_IO_TABLE_WRITE_H
 
+#include "io/buffer.h"
 #include "treadle/table.h"
 
 /* Any thread may call it. */
@@ -14,5 +15,8 @@ treadle_status table_write_by_rule(treadle_context *context, const treadle_colum
 /* Likewise, but without a header and with any separator. */
 treadle_status table_write_bare(treadle_context *context, const char *separator, int count, int64_t rows,
                                 cell_rule *rule, const void *source, const char *path);
+
+/* One cell: the prefix and the word between quotes, with the word's own doubled. False when memory runs out. */
+bool append_quoted(buffer *text, const char *prefix, const char *word);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/integer_set.h"
 #include "base/memory.h"
+#include "train/class_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -93,12 +94,17 @@ treadle_status classes_list(treadle_context *context, train_problem *problem) {
     if (!count_row(problem, i, (int)problem->labels[i], classes)) return OUT_OF_MEMORY(context);
   order_and_weigh(options, classes);
   if (classes->count == 1)
-    notify(context, TREADLE_WARNING, "the data hold only one class, %d, which the model will always predict",
-           classes->record[0].label);
+    notify(context, TREADLE_WARNING, "the data hold only one class, %s, which the model will always predict",
+           class_text(problem->schema, classes->record[0].label).text);
+  if (classes->count == 2 && problem->schema->classes.count > 0 &&
+      (options->loss == TREADLE_LOSS_F_BETA || loss_is_own(options->loss)))
+    notify(context, TREADLE_NOTE, "the positive class is %s, the second to appear",
+           class_text(problem->schema, classes->record[0].label).text);
   for (int64_t i = 0; i < options->class_weight_count; i++) {
     int label = options->class_weights[i].label;
     if (classes_find(classes, label) < 0)
-      notify(context, TREADLE_WARNING, "class %d is given a weight, but is not in the data", label);
+      notify(context, TREADLE_WARNING, "class %s is given a weight, but is not in the data",
+             class_text(problem->schema, label).text);
   }
   return TREADLE_OK;
 }

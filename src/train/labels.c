@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/threads.h"
+#include "io/file_error.h"
+#include "train/class_text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,8 +19,11 @@ static treadle_status refuse_number(treadle_context *context, const treadle_data
 
 static treadle_status refuse_label(treadle_context *context, const train_problem *problem, int64_t row,
                                    const char *cause) {
-  sighting label = {problem->labels[row], dataset_line(problem->data, row)};
-  return refuse_number(context, problem->data, label, "label", cause);
+  const treadle_dataset *data = problem->data;
+  sighting label = {problem->labels[row], dataset_line(data, row)};
+  if (problem->schema->classes.count == 0) return refuse_number(context, data, label, "label", cause);
+  return FAIL_AT_LINE(context, data->name, label.line, "label %s %s",
+                      class_text(problem->schema, (int)label.value).text, cause);
 }
 
 static treadle_status copy_labels(treadle_context *context, train_problem *problem) {
@@ -64,8 +69,27 @@ static treadle_task task_of_labels(treadle_context *context, const train_problem
 static treadle_task settle_task(treadle_context *context, const train_problem *problem) {
   const treadle_train_options *options = &problem->options;
   if (!loss_is_own(options->loss)) return loss_numbered(options->loss)->task;
-  return options->task == TREADLE_TASK_OF_LOSS ? task_of_labels(context, problem) : options->task;
+  if (options->task != TREADLE_TASK_OF_LOSS) return options->task;
+  return problem->schema->classes.count > 0 ? TREADLE_TASK_CLASSIFICATION : task_of_labels(context, problem);
 }
+
+/* Their numbers are only the order in which they came. Rows that were read to match others may have a 0. */
+static treadle_status check_text_labels(treadle_context *context, const train_problem *problem) {
+  treadle_task task = problem->options.task;
+  if (task == TREADLE_TASK_REGRESSION || task == TREADLE_TASK_RANKING)
+    return refuse_label(
+        context, problem, 0,
+        "is text, but this loss needs numbers: choose a loss for classes, or another column with --label");
+  for (int64_t row = 0; row < problem->data->rows; row++)
+    if (problem->labels[row] == 0)
+      return FAIL_AT_LINE(context, problem->data->name, dataset_line(problem->data, row), "%s",
+                          "the label is not a class of the data that these were read to match");
+  return TREADLE_OK;
+}
+
+#define NOT_A_CLASS                                                                                                    \
+  "is not a class, which is a whole number of at most 32 bits; to predict values, choose a loss for regression, such " \
+  "as --loss squared"
 
 static treadle_status check_survey(treadle_context *context, const treadle_dataset *data, treadle_task task) {
   const char *too_large = "is too large to train on; scale the data";
@@ -76,8 +100,9 @@ static treadle_status check_survey(treadle_context *context, const treadle_datas
     return refuse_number(context, data, survey->largest_label, "label", too_large);
   if (task == TREADLE_TASK_CLASSIFICATION && survey->non_class_label.line)
     return refuse_number(context, data, survey->non_class_label, "label",
-                         "is not a class, which is a whole number of at most 32 bits; to predict values, "
-                         "choose a loss for regression, such as --loss squared");
+                         data->schema.column_count > 0 ? NOT_A_CLASS
+                             "; or name the column of labels with --label, whose default is the first"
+                                                       : NOT_A_CLASS);
   return TREADLE_OK;
 }
 
@@ -112,6 +137,7 @@ treadle_status labels_take(treadle_context *context, train_problem *problem) {
   treadle_loss loss = problem->options.loss;
   TRY(copy_labels(context, problem));
   problem->options.task = settle_task(context, problem);
+  if (problem->schema->classes.count > 0) TRY(check_text_labels(context, problem));
   TRY(check_survey(context, problem->data, problem->options.task));
   if (problem->options.row_weights) TRY(check_row_weights(context, problem->options.row_weights, problem->data->rows));
   if (loss == TREADLE_LOSS_ROC_AREA || loss == TREADLE_LOSS_F_BETA) return check_two_classes(context, problem);

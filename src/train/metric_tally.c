@@ -3,6 +3,7 @@
 #include "backend/loss.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "train/class_text.h"
 #include "train/metric_order.h"
 #include "train/predict_row.h"
 
@@ -181,12 +182,16 @@ static treadle_status measure_metric(treadle_context *context, const metric_plan
   return TREADLE_OK;
 }
 
-static double value_or_warning(treadle_context *context, const char *name, metric_outcome outcome) {
+static double value_or_warning(treadle_context *context, const data_schema *schema, const char *name,
+                               metric_outcome outcome) {
   if (isfinite(outcome.value)) return outcome.value;
   if (!outcome.fault)
     notify(context, TREADLE_WARNING, "%s is undefined: the scores or labels are so large that it overflows", name);
   else if (isnan(outcome.culprit))
     notify(context, TREADLE_WARNING, "%s is undefined: %s", name, outcome.fault);
+  else if (schema->classes.count > 0)
+    notify(context, TREADLE_WARNING, "%s is undefined: %s %s", name, outcome.fault,
+           outcome.culprit == 0 ? "(one never seen in training)" : class_text(schema, (int)outcome.culprit).text);
   else
     notify(context, TREADLE_WARNING, "%s is undefined: %s %.10g", name, outcome.fault, outcome.culprit);
   return NAN;
@@ -198,7 +203,8 @@ treadle_status metric_tally_report(treadle_context *context, const metric_plan *
   for (int i = 0; i < plan->count; i++) {
     metric_outcome outcome;
     TRY(measure_metric(context, plan, total, i, &outcome));
-    report->measured[i].value = value_or_warning(context, treadle_metric_name(plan->metrics[i].kind), outcome);
+    report->measured[i].value =
+        value_or_warning(context, &plan->model->schema, treadle_metric_name(plan->metrics[i].kind), outcome);
     report->measured[i].parameter = plan->metrics[i].parameter;
   }
   return TREADLE_OK;

@@ -4,12 +4,13 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "base/memory.h"
-#include "io/format_number.h"
+#include "io/libsvm_base.h"
 #include "io/libsvm_parse.h"
-#include "io/model_write.h"
 #include "io/output_file.h"
-#include "train/metric_tally.h"
+#include "io/row_source.h"
 #include "train/predict_row.h"
+#include "train/predict_score.h"
+#include "train/predict_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,59 +25,55 @@ typedef struct {
   OWN_CACHE_LINE buffer text;
   buffer decisions, predictions, probabilities; /* of double; the probabilities are one row's */
   buffer places;                                /* of int32_t: for the GPU, each entry's row in a sparse model */
-  metric_tally counts;
+  prediction_score score;
   qid_lines qids;
+  int64_t index_zero_line;
 } scored_piece;
 
 typedef struct {
   treadle_context *context;
   const treadle_model *model;
-  bool probabilities, decision_values;
+  bool probabilities;
+  prediction_style style;
   metric_plan plan;
+  bool measures;   /* the rows have labels that predictions can be compared with */
   gpu_scorer *gpu; /* NULL on the CPU */
-  input_file input;
+  row_source source;
   output_file output;
   parsed_rows *rows; /* by worker on the CPU; by slot when they wait for the GPU */
   scored_piece *slots;
-  metric_tally counts;
+  prediction_score score;
   qid_lines qids;
+  bool has_met_index_zero;
 } predictor;
 
 static double *room_for_numbers(buffer *run, int64_t count) {
   return buffer_reserve(run, count * (int64_t)sizeof(double)) ? (double *)run->bytes : NULL;
 }
 
-static bool append_prediction(buffer *text, double prediction, const double *listed, int count, int precision) {
-  if (!buffer_reserve(text, (count + INT64_C(1)) * (NUMBER_BYTES + 1))) return false;
-  char *end = format_number(buffer_end(text), prediction, precision);
-  for (int i = 0; i < count; i++) {
-    *end++ = ' ';
-    end = format_number(end, listed[i], precision);
-  }
-  *end++ = '\n';
-  text->length = end - text->bytes;
-  return true;
-}
-
 static bool format_row(const predictor *job, double prediction, const double *decisions, scored_piece *piece) {
-  const treadle_model *model = job->model;
-  if (!job->probabilities)
-    return append_prediction(&piece->text, prediction, decisions, job->decision_values ? model->columns : 0,
-                             FULL_PRECISION);
-  double *probabilities = room_for_numbers(&piece->probabilities, model->classes);
-  return probabilities && treadle_predict_probabilities(model, decisions, probabilities) &&
-         append_prediction(&piece->text, prediction, probabilities, model->classes, DEFAULT_PRECISION);
+  if (!job->probabilities) return append_prediction(&piece->text, &job->style, prediction, decisions);
+  double *probabilities = room_for_numbers(&piece->probabilities, job->model->classes);
+  return probabilities && treadle_predict_probabilities(job->model, decisions, probabilities) &&
+         append_prediction(&piece->text, &job->style, prediction, probabilities);
 }
 
-static bool record_rows(const predictor *job, const row_block *block, const double *predictions,
+static bool record_rows(const predictor *job, const parsed_rows *rows, const double *predictions,
                         const double *decisions, scored_piece *piece) {
-  for (int64_t row = 0; row < block->rows; row++)
-    if (!format_row(job, predictions[row], decisions + row * job->model->columns, piece)) return false;
-  const scored_rows scored = {block->rows, block->label, predictions, decisions, block->group};
-  return metric_tally_add(&job->plan, &piece->counts, &scored);
+  const row_block *block = &rows->block;
+  const int64_t *kept_before = (const int64_t *)rows->drops.bytes;
+  for (int64_t row = 0, drop = 0; row <= block->rows; row++) {
+    for (; drop < rows->dropped && kept_before[drop] == row; drop++)
+      if (!append_no_prediction(&piece->text, &job->style)) return false;
+    if (row < block->rows && !format_row(job, predictions[row], decisions + row * job->model->columns, piece))
+      return false;
+  }
+  const scored_rows scored = {block->rows, job->measures ? block->label : NULL, predictions, decisions, block->group};
+  return prediction_score_add(&job->plan, &piece->score, &scored, rows->dropped);
 }
 
-static bool score_on_cpu(const predictor *job, const row_block *block, scored_piece *piece) {
+static bool score_on_cpu(const predictor *job, const parsed_rows *rows, scored_piece *piece) {
+  const row_block *block = &rows->block;
   const treadle_model *model = job->model;
   double *predictions = room_for_numbers(&piece->predictions, block->rows);
   double *decisions = room_for_numbers(&piece->decisions, block->rows * model->columns);
@@ -87,7 +84,7 @@ static bool score_on_cpu(const predictor *job, const row_block *block, scored_pi
         treadle_predict_row(model, block->start[row + 1] - first, block->column + first,
                             block->value ? block->value + first : NULL, decisions + row * model->columns);
   }
-  return record_rows(job, block, predictions, decisions, piece);
+  return record_rows(job, rows, predictions, decisions, piece);
 }
 
 /* The GPU holds a sparse model's rows as if they were all its features, and passes over any number beyond them. */
@@ -101,36 +98,47 @@ static treadle_status sum_on_gpu(const predictor *job, row_block block, scored_p
   return gpu_scorer_run(job->gpu, &block, sums);
 }
 
-static treadle_status score_on_gpu(const predictor *job, const row_block *block, scored_piece *piece) {
+static treadle_status score_on_gpu(const predictor *job, const parsed_rows *rows, scored_piece *piece) {
+  const row_block *block = &rows->block;
   const treadle_model *model = job->model;
-  if (block->rows == 0) return TREADLE_OK;
   double *predictions = room_for_numbers(&piece->predictions, block->rows);
   double *decisions = room_for_numbers(&piece->decisions, block->rows * model->columns);
   if (!predictions || !decisions) return OUT_OF_MEMORY(job->context);
-  TRY(sum_on_gpu(job, *block, piece, decisions));
+  if (block->rows > 0) TRY(sum_on_gpu(job, *block, piece, decisions));
   for (int64_t row = 0; row < block->rows; row++)
     predictions[row] = predict_from_sums(model, decisions + row * model->columns);
-  return record_rows(job, block, predictions, decisions, piece) ? TREADLE_OK : OUT_OF_MEMORY(job->context);
+  return record_rows(job, rows, predictions, decisions, piece) ? TREADLE_OK : OUT_OF_MEMORY(job->context);
 }
 
 static void score_piece(void *state, const pipeline_task *task, const text_piece *text, piece_outcome *outcome) {
   const predictor *job = state;
   parsed_rows *rows = &job->rows[job->gpu ? task->slot : task->worker];
   scored_piece *piece = &job->slots[task->slot];
-  piece->text.length = 0;
-  libsvm_parse(text, false, rows, outcome);
+  row_source_parse(&job->source, text, rows, outcome);
   piece->qids = rows->qids;
+  piece->index_zero_line = rows->index_zero_line;
   if (job->gpu || outcome->out_of_memory) return;
-  if (!score_on_cpu(job, &rows->block, piece)) run_out_of_memory(outcome);
+  if (!score_on_cpu(job, rows, piece)) run_out_of_memory(outcome);
+}
+
+static treadle_status write_scored(predictor *job, scored_piece *piece) {
+  if (!prediction_score_absorb(&job->plan, &job->score, &piece->score)) return OUT_OF_MEMORY(job->context);
+  TRY(output_write(&job->output, piece->text.bytes, piece->text.length));
+  piece->text.length = 0;
+  return TREADLE_OK;
 }
 
 static treadle_status write_piece(void *state, int slot) {
   predictor *job = state;
   scored_piece *piece = &job->slots[slot];
-  if (job->plan.keeps_groups) TRY(libsvm_check_qids(&job->input, &piece->qids, &job->qids));
-  if (job->gpu) TRY(score_on_gpu(job, &job->rows[slot].block, piece));
-  if (!metric_tally_absorb(&job->plan, &job->counts, &piece->counts)) return OUT_OF_MEMORY(job->context);
-  return output_write(&job->output, piece->text.bytes, piece->text.length);
+  const input_file *input = &job->source.input;
+  if (job->plan.keeps_groups) TRY(libsvm_check_qids(input, &piece->qids, &job->qids));
+  if (piece->index_zero_line && !job->source.zero_based && !job->has_met_index_zero) {
+    libsvm_warn_of_dropped_zero(input, input->lines + piece->index_zero_line);
+    job->has_met_index_zero = true;
+  }
+  if (job->gpu) TRY(score_on_gpu(job, &job->rows[slot], piece));
+  return write_scored(job, piece);
 }
 
 static void release_piece(scored_piece *piece) {
@@ -139,45 +147,65 @@ static void release_piece(scored_piece *piece) {
   buffer_release(&piece->decisions);
   buffer_release(&piece->predictions);
   buffer_release(&piece->probabilities);
-  metric_tally_release(&piece->counts);
+  metric_tally_release(&piece->score.counts);
 }
 
 static treadle_status score_pieces(predictor *job) {
   int64_t piece_bytes = least(PIECE_BYTES, divide_up(MOST_PIECE_SCORES, job->model->classes) * SHORTEST_ROW);
-  int threads = scan_threads(&job->input, piece_bytes), slots = pipeline_slots(threads);
+  int threads = scan_threads(&job->source.input, piece_bytes), slots = pipeline_slots(threads);
   job->rows = pipeline_allocate(slots, sizeof *job->rows);
   job->slots = pipeline_allocate(slots, sizeof *job->slots);
   const text_consumer consumer = {job, "predict", piece_bytes, threads, score_piece, write_piece};
   bool allocated = job->rows && job->slots;
-  treadle_status status = allocated ? scan_text(&job->input, &consumer) : OUT_OF_MEMORY(job->context);
+  treadle_status status = allocated ? scan_text(&job->source.input, &consumer) : OUT_OF_MEMORY(job->context);
   for (int slot = 0; allocated && slot < slots; slot++) {
     parsed_rows_release(&job->rows[slot]);
     release_piece(&job->slots[slot]);
   }
   free(job->rows);
   free(job->slots);
-  return status == TREADLE_OK && job->counts.basic.rows == 0 ? libsvm_refuse_no_rows(&job->input) : status;
+  TRY(status);
+  if (job->source.table) csv_warn_of_unseen(job->source.table, &job->source.input);
+  return job->score.rows + job->score.dropped_rows == 0 ? libsvm_refuse_no_rows(&job->source.input) : TREADLE_OK;
+}
+
+static treadle_status score_block(predictor *job, const row_block *block, scored_piece *piece) {
+  const parsed_rows rows = {.block = *block};
+  if (job->gpu) TRY(score_on_gpu(job, &rows, piece));
+  if (!job->gpu && !score_on_cpu(job, &rows, piece)) return OUT_OF_MEMORY(job->context);
+  TRY(write_scored(job, piece));
+  return report_progress(job->context, "predict", (double)job->score.rows / (double)job->source.whole->rows);
+}
+
+static treadle_status score_whole(predictor *job) {
+  const treadle_dataset *data = job->source.whole;
+  scored_piece piece = {0};
+  treadle_status status = TREADLE_OK;
+  for (int64_t block = 0; status == TREADLE_OK && block < data->block_count; block++)
+    status = score_block(job, &data->blocks[block], &piece);
+  release_piece(&piece);
+  return status;
 }
 
 static treadle_status write_heading(predictor *job) {
   buffer text = {0};
-  bool fits = append_labels(&text, "labels", job->model) && buffer_append(&text, "\n", 1);
-  treadle_status status = fits ? output_write(&job->output, text.bytes, text.length) : OUT_OF_MEMORY(job->context);
+  treadle_status status = append_prediction_heading(&text, &job->style) ? TREADLE_OK : OUT_OF_MEMORY(job->context);
+  if (status == TREADLE_OK && text.length > 0) status = output_write(&job->output, text.bytes, text.length);
   buffer_release(&text);
   return status;
 }
 
 static treadle_status fill_report(const predictor *job, treadle_predict_report *report) {
   snprintf(report->device, sizeof report->device, job->gpu ? "gpu:%d" : "cpu", job->context->gpu_number);
-  return metric_tally_report(job->context, &job->plan, &job->counts, report);
+  return prediction_score_report(job->context, &job->plan, &job->score, report);
 }
 
 static treadle_status write_predictions(predictor *job, const char *output_path, treadle_predict_report *report) {
+  job->measures = job->source.has_labels && !model_ignores_labels(job->model);
   if (job->context->device == DEVICE_GPU) TRY(gpu_scorer_create(job->context, job->model, &job->gpu));
   TRY(output_open(job->context, output_path, &job->output));
-  bool lists_classes = job->model->labels && (job->probabilities || job->decision_values);
-  treadle_status status = lists_classes ? write_heading(job) : TREADLE_OK;
-  if (status == TREADLE_OK) status = score_pieces(job);
+  treadle_status status = write_heading(job);
+  if (status == TREADLE_OK) status = job->source.whole ? score_whole(job) : score_pieces(job);
   if (status == TREADLE_OK) status = fill_report(job, report);
   return output_finish(&job->output, status);
 }
@@ -201,15 +229,15 @@ treadle_status treadle_predict_file(treadle_context *context, const treadle_mode
   predictor job = {.context = context,
                    .model = model,
                    .probabilities = chosen.probabilities,
-                   .decision_values = chosen.decision_values};
+                   .style = prediction_style_for(model, chosen.probabilities, chosen.decision_values, output_path)};
   TRY(check_listing(context, model, &chosen));
   TRY(metric_plan_make(context, model, chosen.metrics, chosen.metric_count, &job.plan));
 
   treadle_predict_report full = TREADLE_PREDICT_REPORT_INIT;
-  treadle_status status = input_open(context, data_path, &job.input);
+  treadle_status status = row_source_open(context, data_path, model, &job.source);
   if (status == TREADLE_OK) status = write_predictions(&job, output_path, &full);
   if (status == TREADLE_OK) copy_versioned(report, &full);
   if (job.gpu) gpu_scorer_destroy(job.gpu);
-  metric_tally_release(&job.counts);
-  return input_finish(&job.input, status);
+  metric_tally_release(&job.score.counts);
+  return row_source_finish(&job.source, status);
 }

@@ -39,10 +39,11 @@ treadle_status problem_pose(treadle_context *context, train_problem *problem) {
 
 treadle_status problem_create(treadle_context *context, const treadle_dataset *data,
                               const treadle_train_options *options, train_problem *problem) {
-  *problem = (train_problem){.data = data};
+  *problem = (train_problem){.data = data, .schema = &data->schema};
   TRY(problem_settle(context, options, problem));
   if (problem->options.task == TREADLE_TASK_CLASSIFICATION) TRY(classes_list(context, problem));
   TRY(problem_create_model(context, problem, &problem->classes, &problem->model));
+  if (!schema_is_plain(problem->schema)) TRY(schema_copy(context, problem->schema, &problem->model->schema));
   problem->fit_width = loss_ties_classes(problem->options.loss) ? problem->classes.count : 1;
   problem->fit_count = problem->model->columns / problem->fit_width;
   problem->fits = allocate(problem->fit_count, sizeof *problem->fits);

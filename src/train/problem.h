@@ -28,6 +28,7 @@ typedef struct {
   const treadle_dataset *data;   /* as the fits see them */
   feature_numbering used;        /* the original's columns that they have, if the rest are left out */
   compact_data *compact;         /* holds them in that case; otherwise NULL */
+  const data_schema *schema;     /* of the data as they were read */
   scaled_data *scaled;           /* holds them, if they are scaled; otherwise NULL */
   treadle_train_options options; /* with the cost, the task and the method settled */
   own_loss *own;                 /* NULL for a loss that is built in */

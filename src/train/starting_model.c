@@ -2,20 +2,25 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "data/schema_match.h"
 #include "io/model_header.h"
+#include "train/class_text.h"
 
 #include <stdlib.h>
 
 typedef struct {
   const treadle_model *start;
   treadle_model *model;
-  int *place; /* for each of the model's classes, its number in the starting model */
+  int *place;             /* for each of the model's classes, its number in the starting model */
+  feature_match features; /* from the model to the starting one */
 } model_transfer;
 
 #define REFUSE_START(context, ...) FAIL(context, TREADLE_ERROR_INPUT, "the starting model (--start) " __VA_ARGS__)
 
-/* -1 if it has no such class. */
-static int place_of_label(const treadle_model *model, int label) {
+/* The place in `model` of a class of `owner`; -1 if it has no such class. */
+static int place_of_class(const treadle_model *model, const treadle_model *owner, int own_place) {
+  int label = owner->labels[own_place];
+  if (!schema_match_label(&owner->schema, &model->schema, &label)) return -1;
   for (int k = 0; model->labels && k < model->classes; k++)
     if (model->labels[k] == label) return k;
   return -1;
@@ -27,12 +32,15 @@ static treadle_status match_classes(treadle_context *context, const model_transf
     return REFUSE_START(context, "is for the task %s, but this fit is for %s", model_task_name(start->kind.task),
                         model_task_name(model->kind.task));
   for (int k = 0; k < model->classes; k++) {
-    transfer->place[k] = model->labels ? place_of_label(start, model->labels[k]) : k;
-    if (transfer->place[k] < 0) return REFUSE_START(context, "lacks class %d, which is in the data", model->labels[k]);
+    transfer->place[k] = model->labels ? place_of_class(start, model, k) : k;
+    if (transfer->place[k] < 0)
+      return REFUSE_START(context, "lacks class %s, which is in the data",
+                          class_text(&model->schema, model->labels[k]).text);
   }
   for (int k = 0; start->labels && k < start->classes; k++)
-    if (place_of_label(model, start->labels[k]) < 0)
-      return REFUSE_START(context, "has class %d, which is not in the data", start->labels[k]);
+    if (place_of_class(model, start, k) < 0)
+      return REFUSE_START(context, "has class %s, which is not in the data",
+                          class_text(&start->schema, start->labels[k]).text);
   return TREADLE_OK;
 }
 
@@ -49,7 +57,8 @@ static void transfer_features(const model_transfer *transfer, const column_magni
                               const train_problem *problem) {
   const treadle_model *start = transfer->start, *model = transfer->model;
   for (int64_t feature = 0; feature < model->features; feature++) {
-    int64_t place = model_row_of_feature(start, problem->compact ? problem->used.features[feature] : (int32_t)feature);
+    int64_t same = matching_feature(&transfer->features, problem->compact ? problem->used.features[feature] : feature);
+    int64_t place = same < 0 ? -1 : model_row_of_feature(start, (int32_t)same);
     if (place < 0) continue;
     const double *row = start->weights + place * start->columns;
     for (int column = 0; magnitudes[feature].value > 0 && column < model->columns; column++)
@@ -90,9 +99,13 @@ static treadle_status transfer_weights(treadle_context *context, const train_pro
 
 treadle_status starting_model_take(treadle_context *context, train_problem *problem) {
   if (!problem->options.start) return TREADLE_OK;
-  model_transfer transfer = {problem->options.start, problem->model, allocate(problem->model->classes, sizeof(int))};
-  if (!transfer.place) return OUT_OF_MEMORY(context);
-  treadle_status status = transfer_weights(context, problem, &transfer);
+  model_transfer transfer = {.start = problem->options.start,
+                             .model = problem->model,
+                             .place = allocate(problem->model->classes, sizeof(int))};
+  bool fits =
+      transfer.place && schema_match_features(&transfer.model->schema, &transfer.start->schema, &transfer.features);
+  treadle_status status = fits ? transfer_weights(context, problem, &transfer) : OUT_OF_MEMORY(context);
+  free(transfer.features.table);
   free(transfer.place);
   for (int k = 0; k < problem->fit_count; k++) problem->fits[k].is_warm = true;
   return status;

@@ -1,49 +1,13 @@
 """Files as the command reads and writes them. The C tests cover each spelling and each fault."""
 
-import csv
 import gzip
-import re
 from pathlib import Path
-
-import pytest
 
 DATA = "1 1:0.5 3:-1\n-1 2:2\n1 1:1.5 2:0.25\n-1 3:0.75\n"
 
 
 def train(treadle, data, **options):
     return treadle("train", "-q", "-B", 1, data, "-", **options).stdout
-
-
-def reference_case(shared, name):
-    with shared("cases/inputs/CASES.tsv").open() as table:
-        case = next(row for row in csv.DictReader(table, delimiter="\t") if row["file"] == f"{name}.svm")
-    return shared(f"cases/inputs/{name}.svm"), case
-
-
-@pytest.mark.parametrize("name", ["comments", "qid", "crlf", "bom", "whitespace", "blank_lines", "label_only"])
-def test_untidy_data_give_the_model_of_their_tidy_twin(treadle, shared, name):
-    path, case = reference_case(shared, name)
-    assert train(treadle, path) == train(treadle, path.with_name(case["twin"]))
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("duplicate_index", "index 2 appears twice"),
-        ("utf16", "file is UTF-16"),
-        ("index_2pow31", "index too large"),
-        ("nan_value", "value is NaN"),
-        ("decimal_comma", "comma in a number"),
-        ("multilabel", "several labels on one row"),
-        ("text_value", "value is not a number"),
-    ],
-)
-def test_bad_data_are_refused_with_line_and_cause(treadle, shared, name, cause):
-    path, case = reference_case(shared, name)
-    message = treadle.refuses("train", path, "model")
-    assert f"{path}: {re.search(r'line [0-9]+', case['expected'])[0]}: " in message
-    assert cause in message
-    assert not list(Path().iterdir())
 
 
 def test_compressed_data_are_named(treadle):

@@ -67,7 +67,6 @@ def test_wrong_words(treadle, arguments, cause):
         ("-e 0", "-e"),
         ("-B one", "-B"),
         ("-w 2", "-w"),
-        ("-w1.5 2", "-w"),
         ("-w1 -2", "-w|weight"),
         ("-s 1.5", "-s"),
         ("-s 4294967296", "-s"),

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "data/schema_match.h"
 #include "train/select/grid.h"
 #include "train/select/rounds.h"
 #include "train/settings.h"
@@ -188,7 +189,11 @@ static treadle_train_options options_for_fits(const treadle_train_options *train
 static treadle_status search(validation *v, const treadle_dataset *dataset, const treadle_train_options *train,
                              bool refits) {
   treadle_train_options given = options_for_fits(train, v->options.searches);
+  if (v->options.held_out && !schemas_agree(&dataset->schema, &v->options.held_out->schema))
+    return REFUSE_OPTION(v->context, "the held-out rows were read unlike the training rows: read them with `like`");
   TRY(training_begin(v->context, dataset, &given, &v->job));
+  if (model_ignores_labels(v->job.problem.model))
+    return REFUSE_OPTION(v->context, "a one-class model predicts 1 or -1, which cannot be scored against text labels");
   if (!v->options.metric.kind) v->options.metric = usual_metric(v->job.problem.model);
   TRY(search_grid_make(v->context, &v->job.problem, &v->options, given.loss_parameter >= 0, &v->grid));
   v->job.trainer.prepare_seconds = clock_seconds() - v->started;

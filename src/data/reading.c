@@ -1,0 +1,26 @@
+/* What data sets and models tell of how the data were read. */
+#include "data/dataset.h"
+#include "data/model.h"
+
+const char *treadle_dataset_class_name(const treadle_dataset *dataset, int label) {
+  return schema_class_name(&dataset->schema, label);
+}
+
+/* A one-class model knows the names only so that it can read past them. */
+const char *treadle_model_class_name(const treadle_model *model, int label) {
+  return model->labels ? schema_class_name(&model->schema, label) : NULL;
+}
+
+int64_t treadle_dataset_label_column(const treadle_dataset *dataset) {
+  for (int64_t column = 0; column < dataset->schema.column_count; column++)
+    if (dataset->schema.columns[column].role == COLUMN_LABEL) return column + 1;
+  return 0;
+}
+
+const char *treadle_dataset_label_name(const treadle_dataset *dataset) {
+  const name_list *headings = &dataset->schema.headings;
+  return headings->count > 0 ? names_at(headings, treadle_dataset_label_column(dataset) - 1) : NULL;
+}
+
+int64_t treadle_dataset_dropped_rows(const treadle_dataset *dataset) { return dataset->dropped_rows; }
+const int64_t *treadle_dataset_dropped(const treadle_dataset *dataset) { return dataset->dropped; }

@@ -1,0 +1,19 @@
+/* Whether a LIBSVM file counts from 0 or from 1. One line anywhere may show that it is 0, so the parser always takes 1
+ * off an index, which leaves index 0 in column -1 until these put it right. */
+#ifndef TREADLE_IO_LIBSVM_BASE_H
+#define TREADLE_IO_LIBSVM_BASE_H
+
+#include "io/parsed_rows.h"
+
+/* For a piece whose base the training data have fixed. If that is 1, index 0 is a feature never seen, and is dropped.
+ */
+void libsvm_apply_base(parsed_rows *rows, bool zero_based);
+void libsvm_warn_of_dropped_zero(const input_file *input, int64_t line);
+
+/* For a whole data set that has turned out to count from 0. */
+void libsvm_count_from_zero(treadle_context *context, treadle_dataset *dataset);
+
+/* Counting from 0 leaves no room for the very largest index. */
+treadle_status libsvm_check_width(treadle_context *context, const treadle_dataset *dataset);
+
+#endif
