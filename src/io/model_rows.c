@@ -39,7 +39,7 @@ static bool spread_rows(row_store *store) {
   buffer full = {allocate_zeroed(rows, (size_t)bytes), store->rows * bytes, rows * bytes};
   if (!full.bytes) return false;
   const int32_t *features = (const int32_t *)store->features.bytes;
-  for (int64_t i = 0; i < kept_rows(store); i++)
+  for (int64_t i = 0; store->weights.bytes && i < kept_rows(store); i++)
     memcpy(full.bytes + features[i] * bytes, store->weights.bytes + i * bytes, (size_t)bytes);
   row_store_release(store);
   store->weights = full;
