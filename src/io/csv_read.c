@@ -3,16 +3,14 @@
 #include "io/csv.h"
 
 #include "base/memory.h"
+#include "data/model.h"
 #include "io/csv_parse.h"
 #include "io/csv_settle.h"
 #include "io/file_error.h"
 
 #include <stdlib.h>
 
-enum {
-  MOST_CLASSES = 1 << 16,   /* each has a weight for every feature: more are surely names of rows */
-  MOST_CATEGORIES = 1 << 24 /* in all columns; each costs its text and about 50 bytes */
-};
+enum { MOST_CATEGORIES = 1 << 24 }; /* in all columns; each costs its text and about 50 bytes */
 
 typedef struct {
   parsed_rows rows;

@@ -49,7 +49,8 @@ static int complete_record(input_file *input, scan_worker *worker) {
     int error = input_take(input, 1, &worker->line, &line);
     if (error || line.begin == line.end) return error;
     const int64_t begin = piece->begin - worker->storage.bytes;
-    if (!buffer_append(&worker->storage, line.begin, line.end - line.begin + TEXT_MARGIN)) return ENOMEM;
+    if (!buffer_append(&worker->storage, line.begin, line.end - line.begin + TEXT_MARGIN))
+      return worker->storage.length - begin > LONG_LINE_BYTES ? LINE_PAST_MEMORY : ENOMEM;
     worker->storage.length -= TEXT_MARGIN;
     *piece = (text_piece){worker->storage.bytes + begin, buffer_end(&worker->storage), line.lacked_line_end};
   }

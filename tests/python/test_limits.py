@@ -1,5 +1,6 @@
 """The limits of docs/limits.md: past one comes a refusal that names it, also under a cap on memory."""
 
+import gzip
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,9 +24,9 @@ def _good_files(_in_empty_folder):
 
 
 @contextmanager
-def endless_line(start):
+def endless_line(start, filler="1"):
     with subprocess.Popen(
-        ["sh", "-c", 'printf %s "$0"; tr "\\0" 1 </dev/zero', start], stdout=subprocess.PIPE
+        ["sh", "-c", 'printf %s "$0"; tr "\\0" "$1" </dev/zero', start, filler], stdout=subprocess.PIPE
     ) as writer:
         yield writer.stdout
 
@@ -51,6 +52,16 @@ def test_an_endless_line_is_refused_under_a_cap(treadle, command, start):
     assert not Path("out").exists()
 
 
+def test_a_quote_that_never_closes_is_refused_under_a_cap(treadle):
+    with endless_line("y,x\n" + "a,1\nb,2\n" * 5000 + '"a', filler="\n") as text:
+        assert "256 MB" in treadle.refuses("train", "-", "out", stdin=text, **capped(40))
+
+
+def test_an_archive_of_one_huge_line_is_refused_under_a_cap(treadle):
+    Path("data.gz").write_bytes(gzip.compress(b"1 1:1\n2 1:") + gzip.compress(b"1" * 2**20) * 4096)
+    assert "256 MB" in treadle.refuses("train", "data.gz", "out", **capped(60))
+
+
 def test_an_endless_line_is_refused_without_a_cap(treadle):
     with endless_line("1 1:1\n2 1:") as text:
         assert "a line is longer than the limit of 256 MB" in treadle.refuses("train", "-", "out", stdin=text)
@@ -72,6 +83,9 @@ def labels(count):
     [
         ("train - out", lambda: "1 2147483647:1\n", "2147483646"),
         ("train - out", lambda: "".join(f"{1000 * row} 1:1\n" for row in range(10**5)), "line 65537: the labels pass"),
+        ("train - out", lambda: "y,x\n" + "".join(f"k{row},1\n" for row in range(10**5)), "65536"),
+        ("train - out", lambda: ("1," * 2**20 + "1\n") * 2, "1048576"),
+        ("train - out", lambda: f"y,{'x' * 5000}\n1,2\n", "4096"),
         ("predict data - out", lambda: MODEL.format(10**6, "1 2", 2**31 - 2), "65536"),
         ("predict data - out", lambda: MODEL.format(2, "1 2", 2**31), "2147483646"),
         ("predict data - out", lambda: MODEL.format(2**16, labels(2**16), 2**31 - 2), str(2**36)),
