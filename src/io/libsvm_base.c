@@ -35,11 +35,18 @@ void libsvm_apply_base(parsed_rows *rows, bool zero_based) {
   }
 }
 
-void libsvm_warn_of_dropped_zero(const input_file *input, int64_t line) {
-  notify(input->context, TREADLE_WARNING,
-         "%s: line %" PRId64 ": index 0 is ignored, here and below, since the training data had none. If the same "
-         "feature was index 1 there, add 1 to every index of this file",
-         input->name, line);
+void libsvm_warn_of_base(const input_file *input, bool zero_based, int64_t trained_columns, int64_t columns,
+                         int64_t index_zero_line) {
+  if (!zero_based && index_zero_line)
+    notify(input->context, TREADLE_WARNING,
+           "%s: line %" PRId64 ": index 0 is ignored, here and below, since the training data had none. If the same "
+           "feature was index 1 there, add 1 to every index of this file",
+           input->name, index_zero_line);
+  if (zero_based && !index_zero_line && columns == trained_columns + 1)
+    notify(input->context, TREADLE_WARNING,
+           "%s: the training data had indices from 0 to %" PRId64 ", but this file has no 0 and ends at %" PRId64
+           ". If it counts from 1, take 1 off every index",
+           input->name, trained_columns - 1, trained_columns);
 }
 
 void libsvm_count_from_zero(treadle_context *context, treadle_dataset *dataset) {

@@ -8,7 +8,11 @@
 /* For a piece whose base the training data have fixed. If that is 1, index 0 is a feature never seen, and is dropped.
  */
 void libsvm_apply_base(parsed_rows *rows, bool zero_based);
-void libsvm_warn_of_dropped_zero(const input_file *input, int64_t line);
+
+/* After the last such piece, warns if the file seems to count from the other base. `columns` is the most in any piece,
+ * and `index_zero_line` is of the file, or 0. */
+void libsvm_warn_of_base(const input_file *input, bool zero_based, int64_t trained_columns, int64_t columns,
+                         int64_t index_zero_line);
 
 /* For a whole data set that has turned out to count from 0. */
 void libsvm_count_from_zero(treadle_context *context, treadle_dataset *dataset);

@@ -28,7 +28,7 @@ typedef struct {
   treadle_dataset *dataset;
   reader_worker *workers;
   stored_piece *slots;
-  bool knows_base; /* beforehand, from the training data */
+  const treadle_dataset *like; /* whose base is taken; NULL if the file is to tell */
   qid_lines qids;
   int64_t index_zero_line;
 } dataset_reader;
@@ -39,7 +39,7 @@ static void store_piece(void *job, const pipeline_task *task, const text_piece *
   stored_piece *stored = &reader->slots[task->slot];
   parsed_rows *rows = &worker->rows;
   libsvm_parse(piece, true, rows, outcome);
-  if (reader->knows_base && !outcome->out_of_memory) libsvm_apply_base(rows, reader->dataset->schema.zero_based);
+  if (reader->like && !outcome->out_of_memory) libsvm_apply_base(rows, reader->like->schema.zero_based);
   const buffer spare = stored->jumps; /* the worker moves on before the commit, so the two trade buffers */
   *stored = (stored_piece){rows->block, rows->columns, rows->survey, rows->qids, rows->index_zero_line, rows->jumps};
   rows->jumps = spare;
@@ -62,17 +62,21 @@ static treadle_status append_piece(void *job, int slot) {
 
 static treadle_status settle_base(const dataset_reader *reader) {
   treadle_context *context = reader->input->context;
-  if (reader->index_zero_line && !reader->knows_base) libsvm_count_from_zero(context, reader->dataset);
-  if (reader->index_zero_line && !reader->dataset->schema.zero_based)
-    libsvm_warn_of_dropped_zero(reader->input, reader->index_zero_line);
+  const treadle_dataset *like = reader->like;
+  if (like)
+    libsvm_warn_of_base(reader->input, like->schema.zero_based, like->columns, reader->dataset->columns,
+                        reader->index_zero_line);
+  else if (reader->index_zero_line)
+    libsvm_count_from_zero(context, reader->dataset);
   return libsvm_check_width(context, reader->dataset);
 }
 
-static treadle_status read_rows(input_file *input, bool knows_base, int64_t piece_bytes, treadle_dataset *dataset) {
+static treadle_status read_rows(input_file *input, const treadle_dataset *like, int64_t piece_bytes,
+                                treadle_dataset *dataset) {
   int threads = scan_threads(input, piece_bytes), slots = pipeline_slots(threads);
   dataset_reader reader = {.input = input,
                            .dataset = dataset,
-                           .knows_base = knows_base,
+                           .like = like,
                            .workers = pipeline_allocate(threads, sizeof *reader.workers),
                            .slots = pipeline_allocate(slots, sizeof *reader.slots)};
   const text_consumer consumer = {&reader, "read", piece_bytes, threads, store_piece, append_piece};
@@ -102,6 +106,5 @@ treadle_status libsvm_read(input_file *input, const treadle_read_options *option
   if (option)
     return FAIL(input->context, TREADLE_ERROR_ARGUMENT,
                 "%s: %s is for the columns of a table such as CSV, but this file is LIBSVM text", input->name, option);
-  dataset->schema.zero_based = options->like && options->like->schema.zero_based;
-  return read_rows(input, options->like != NULL, piece_bytes, dataset);
+  return read_rows(input, options->like, piece_bytes, dataset);
 }

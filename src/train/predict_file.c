@@ -27,7 +27,7 @@ typedef struct {
   buffer places;                                /* of int32_t: for the GPU, each entry's row in a sparse model */
   prediction_score score;
   qid_lines qids;
-  int64_t index_zero_line;
+  int64_t columns, index_zero_line;
 } scored_piece;
 
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
   scored_piece *slots;
   prediction_score score;
   qid_lines qids;
-  bool has_met_index_zero;
+  int64_t columns, index_zero_line;
 } predictor;
 
 static double *room_for_numbers(buffer *run, int64_t count) {
@@ -116,6 +116,7 @@ static void score_piece(void *state, const pipeline_task *task, const text_piece
   scored_piece *piece = &job->slots[task->slot];
   row_source_parse(&job->source, text, rows, outcome);
   piece->qids = rows->qids;
+  piece->columns = rows->columns;
   piece->index_zero_line = rows->index_zero_line;
   if (job->gpu || outcome->out_of_memory) return;
   if (!score_on_cpu(job, rows, piece)) run_out_of_memory(outcome);
@@ -133,10 +134,8 @@ static treadle_status write_piece(void *state, int slot) {
   scored_piece *piece = &job->slots[slot];
   const input_file *input = &job->source.input;
   if (job->plan.keeps_groups) TRY(libsvm_check_qids(input, &piece->qids, &job->qids));
-  if (piece->index_zero_line && !job->source.zero_based && !job->has_met_index_zero) {
-    libsvm_warn_of_dropped_zero(input, input->lines + piece->index_zero_line);
-    job->has_met_index_zero = true;
-  }
+  if (piece->index_zero_line && !job->index_zero_line) job->index_zero_line = input->lines + piece->index_zero_line;
+  job->columns = greatest(job->columns, piece->columns);
   if (job->gpu) TRY(score_on_gpu(job, &job->rows[slot], piece));
   return write_scored(job, piece);
 }
@@ -165,7 +164,11 @@ static treadle_status score_pieces(predictor *job) {
   free(job->rows);
   free(job->slots);
   TRY(status);
-  if (job->source.table) csv_warn_of_unseen(job->source.table, &job->source.input);
+  if (job->source.table)
+    csv_warn_of_unseen(job->source.table, &job->source.input);
+  else
+    libsvm_warn_of_base(&job->source.input, job->source.zero_based, treadle_model_features(job->model), job->columns,
+                        job->index_zero_line);
   return job->score.rows + job->score.dropped_rows == 0 ? libsvm_refuse_no_rows(&job->source.input) : TREADLE_OK;
 }
 

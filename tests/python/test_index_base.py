@@ -63,6 +63,13 @@ def test_a_zero_that_training_never_saw_is_ignored_with_a_warning(treadle, devic
     assert "test: line 2: index 0 is ignored" in held_out.stderr
 
 
+def test_a_file_that_seems_to_count_from_one_is_warned_of(treadle):
+    treadle("train", write("zero", ROWS, 0), "model")
+    assert "take 1 off every index" in scores(treadle, write("one", ROWS), "model").stderr
+    assert "take 1 off every index" in treadle("train", "--validate", "one", "zero").stderr
+    assert not scores(treadle, write("test", WITHOUT_FIRST, 0), "model").stderr
+
+
 def test_liblinear_refuses_the_model_unless_its_format_is_forced(treadle, liblinear_predict):
     treadle("train", write("zero", ROWS, 0), "model")
     liblinear_predict(write("one", ROWS), "model", "output", status=1)
