@@ -19,6 +19,12 @@ treadle_status data_file_open(treadle_context *context, const char *path, input_
   return TREADLE_OK;
 }
 
+data_format data_file_format_like(const input_file *input, data_format format, const data_schema *schema) {
+  if (format != DATA_LIBSVM || schema->column_count == 0) return format;
+  const size_t head_bytes = (size_t)(input->pending.length - input->pending_from);
+  return memchr(input->pending.bytes + input->pending_from, ':', head_bytes) ? DATA_LIBSVM : DATA_TABLE;
+}
+
 static bool has_categories(const data_schema *schema) {
   for (int64_t column = 0; column < schema->column_count; column++)
     if (schema->columns[column].role == COLUMN_CATEGORY) return true;
@@ -47,6 +53,7 @@ treadle_status data_file_take(input_file *input, data_format format, const tread
                               int64_t piece_bytes, treadle_dataset **dataset) {
   treadle_read_options chosen = TREADLE_READ_OPTIONS_INIT;
   copy_versioned(&chosen, options);
+  if (chosen.like) format = data_file_format_like(input, format, &chosen.like->schema);
   TRY(dataset_create(input->context, input->name, dataset));
   treadle_status status = fill_dataset(input, format, &chosen, piece_bytes, *dataset);
   if (status == TREADLE_OK) return TREADLE_OK;

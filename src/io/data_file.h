@@ -13,6 +13,9 @@ typedef enum { DATA_LIBSVM, DATA_TABLE } data_format;
 /* Close the input even after a failure. */
 treadle_status data_file_open(treadle_context *context, const char *path, input_file *input, data_format *format);
 
+/* One number a line is LIBSVM's labels or a table's only column. After training on a table, it is a table. */
+data_format data_file_format_like(const input_file *input, data_format format, const data_schema *schema);
+
 /* Refuses a file whose format cannot say what the schema of the training data calls for. */
 treadle_status data_file_check_match(const input_file *input, data_format format, const data_schema *schema);
 

@@ -23,6 +23,7 @@ treadle_status row_source_open(treadle_context *context, const char *path, const
   data_format format = DATA_LIBSVM;
   *source = (row_source){.has_labels = true, .zero_based = model->schema.zero_based};
   TRY(data_file_open(context, path, &source->input, &format));
+  format = data_file_format_like(&source->input, format, &model->schema);
   TRY(data_file_check_match(&source->input, format, &model->schema));
   if (format == DATA_LIBSVM) return TREADLE_OK;
   return format == DATA_TABLE ? follow_table(model, source) : read_whole(model, format, source);

@@ -63,11 +63,11 @@ static void notices_a_cut_off_word(void) {
 static void names_the_first_of_many_bad_lines(void) {
   FILE *file = fopen("long", "w");
   CHECK(file);
-  for (int line = 1; line <= 30000; line++) fputs(line < 12345 ? "1 1:1 2:1\n" : "1 2:1 1:1\n", file);
+  for (int line = 1; line <= 30000; line++) fputs(line < 12345 ? "1 1:1 2:1\n" : "1 1:1 1:1\n", file);
   CHECK(fclose(file) == 0);
   for (int threads = 1; threads <= 9; threads++) {
     CHECK_OK(context, treadle_context_set_threads(context, threads));
-    check_refusal("long", 999, TREADLE_ERROR_INPUT, "long: line 12345: index 1 follows 2");
+    check_refusal("long", 999, TREADLE_ERROR_INPUT, "long: line 12345: index 1 appears twice");
   }
 }
 

@@ -72,6 +72,11 @@ def test_rows_without_labels_are_not_measured(treadle, device):
     assert "label" in treadle.refuses("train", *OPTIONS, "--missing", "mean", "--validate", test, "birds")
 
 
+def test_one_bare_column_is_features_to_a_model_of_a_table(treadle):
+    treadle("train", "-", "model", input="y,x\n1,1\n2,-1\n")
+    assert treadle("predict", "-", "model", "-", input="1\n-1\n").stdout == "1\n2\n"
+
+
 def test_a_dropped_row_keeps_its_line(treadle, device):
     train(treadle, missing="drop")
     assert predict(treadle, "birds", "--device", device) == [*SPECIES[:2], "NA", *SPECIES[3:6], "NA"]
