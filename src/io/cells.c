@@ -112,12 +112,9 @@ bool ends_in_quotes(const char *text, const char *limit, char separator, bool st
 }
 
 int64_t cell_copy(token cell, char *text) {
-  const char *before = cell.begin - 1;
-  while (is_blank(*before)) before--;
-  const bool is_quoted = *before == '"';
   int64_t length = 0;
   for (const char *at = cell.begin; at < cell.end; at++) {
-    at += is_quoted && (*at == '"' || (*at == '\r' && at[1] == '\n'));
+    at += at + 1 < cell.end && ((*at == '"' && at[1] == '"') || (*at == '\r' && at[1] == '\n'));
     text[length++] = *at;
   }
   return length;

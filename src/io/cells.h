@@ -28,7 +28,7 @@ bool is_comment_line(const char *line, char separator);
 /* Whether whole lines end inside a quoted cell. They start inside one, or else with a record. */
 bool ends_in_quotes(const char *text, const char *limit, char separator, bool starts_in_quotes);
 
-/* Copies a cell, with single quotes for doubled ones if it was quoted, and LF for CRLF. Returns the length. */
+/* Copies a cell, with single quotes for doubled ones and LF for CRLF. Returns the length. */
 int64_t cell_copy(token cell, char *text);
 
 /* True unless the line is a comment, or has nothing but blanks and separators. */

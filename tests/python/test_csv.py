@@ -1,0 +1,135 @@
+"""Tables give the weights of the same rows as LIBSVM text, with Python's csv module as the judge of what they hold."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+MISSING = ("", "NA")
+
+
+def weights(treadle, *arguments):
+    treadle("train", "--device", "cpu", "--threads", 1, "-B", 1, *arguments, "model")
+    return Path("model").read_bytes().rsplit(b"\nw\n", 1)[1]
+
+
+def write_twin(rows, label, categorical=(), missing=None):
+    """Encodes rows of texts by the documented rules."""
+    if missing == "drop":
+        rows = [row for row in rows if not set(row) & set(MISSING)]
+    features = []
+    for number, cells in enumerate(zip(*rows, strict=True)):
+        if number == label:
+            classes = list(dict.fromkeys(cells))
+            labels = [cell if cells[0].isdigit() else classes.index(cell) + 1 for cell in cells]
+        elif number in categorical:
+            values = [value for value in dict.fromkeys(cells) if value not in MISSING]
+            features += [[int(cell == value) for cell in cells] for value in values]
+        else:
+            present = [float(cell) for cell in cells if cell not in MISSING]
+            fill = float(np.mean(np.array(present, np.longdouble))) if missing == "mean" else 0
+            features.append([fill if cell in MISSING else float(cell) for cell in cells])
+    with Path("twin").open("w") as file:
+        for own, row in zip(labels, zip(*features, strict=True), strict=True):
+            print(own, *(f"{i}:{x!r}" for i, x in enumerate(row, 1) if x or i == len(row)), file=file)
+    return "twin"
+
+
+def numbers(text):
+    return np.array(text.split(), float)
+
+
+@pytest.mark.parametrize("name", ["header.csv", "bom_crlf.csv"])
+def test_supplied_twins(treadle, shared, name):
+    assert weights(treadle, shared(f"cases/inputs/{name}")) == weights(treadle, shared("cases/inputs/clean.csv"))
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("text_column.csv", "line 5: column 3 ('b') is not a number"),
+        ("missing_cell.csv", "line 7: column 3 ('b') is empty: --missing"),
+    ],
+)
+def test_supplied_faults(treadle, shared, name, cause):
+    assert cause in treadle.refuses("train", shared(f"cases/inputs/{name}"), "model")
+
+
+PENGUINS = "--categorical island --categorical sex --missing"
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "label", "categorical", "missing"),
+    [
+        ("iris.csv", "--label 5", 4, (), None),
+        ("winequality-red.csv", "--label quality", 11, (), None),
+        *[("penguins.csv", f"{PENGUINS} {missing}", 0, (1, 6), missing) for missing in ("zero", "mean", "drop")],
+    ],
+)
+def test_public_tables(treadle, shared, name, options, label, categorical, missing):
+    path = shared(f"data/csv/{name}")
+    rows = [row for row in csv.reader(path.read_text().splitlines(), delimiter=";" if "wine" in name else ",") if row]
+    twin = write_twin(rows[name != "iris.csv" :], label, categorical, missing)
+    ours, expected = (weights(treadle, "-s", 0, *words) for words in ((*options.split(), path), (twin,)))
+    np.testing.assert_allclose(numbers(ours), numbers(expected), rtol=1e-6 if missing == "mean" else 0, equal_nan=False)
+
+
+TEXTS = st.text('a,;\t "\n#é=:', max_size=5).map(lambda text: f"k{text}z")
+NUMBERS = st.integers(-99, 99).map(lambda count: str(count / 4))
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    rows=st.lists(st.tuples(NUMBERS, TEXTS, TEXTS, NUMBERS), min_size=3, max_size=9),
+    delimiter=st.sampled_from(",;\t"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    line_end=st.sampled_from(["\n", "\r\n"]),
+    mark=st.sampled_from(".,"),
+    above=st.sampled_from([[], [["x", "y", "kind", "z"]], [["A title", "", "", ""], [], ["x", "y", "kind", "z"]]]),
+)
+def test_whatever_python_writes(treadle, rows, delimiter, quoting, line_end, mark, above):
+    text = io.StringIO()
+    spelt = [(x.replace(".", mark), y, kind, z.replace(".", mark)) for x, y, kind, z in rows]
+    csv.writer(text, delimiter=delimiter, quoting=quoting, lineterminator=line_end).writerows(above + spelt)
+    Path("table").write_bytes(text.getvalue().encode())
+    assert weights(treadle, "--label", 2, "--categorical", 3, "table") == weights(treadle, write_twin(rows, 1, (2,)))
+
+
+def test_predict_matches_columns_and_warns_once(treadle):
+    Path("train").write_text("y,town,x\nyes,Oslo,2\nno,Rome,-2\nyes,Rome,3\nno,Oslo,-3\n")
+    Path("test").write_text("id;x;town\n1;2,5;Bern\n2;-2,5;Graz\n")
+    treadle("train", "--categorical", "town", "train", "model")
+    assert treadle("predict", "test", "model", "out").stderr.count("that the training data lacked") == 1
+    assert Path("out").read_text() == "yes\nno\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--label z", "--label 'z': no column has that name"),
+        ("--ignore 5", "numbered from 1 to 4"),
+        ("--label a", "columns 2 and 3 both have that name"),
+        ("--label b --ignore 4", "cannot be both ignored and the label"),
+    ],
+)
+def test_options_that_name_no_column(treadle, options, cause):
+    Path("table").write_text("y,a,a,b\n1,2,3,4\n2,3,1,1\n")
+    assert cause in treadle.refuses("train", *options.split(), "table", "model")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1," * (1 << 20) + "1\n", "over 1048576 cells"),
+        ("y," + "x" * 5000 + "\n1,2\n", "is longer than 4096 bytes"),
+        ("y,x\n" + "".join(f"k{row},1\n" for row in range(70_000)), "over 65536 different texts"),
+    ],
+    ids=["columns", "name", "classes"],
+)
+def test_limits(treadle, text, cause):
+    Path("table").write_text(text)
+    assert cause in treadle.refuses("train", "table", "model")
