@@ -7,7 +7,7 @@
 
 enum { MOST_VOTING_LINES = 64 }; /* enough to outvote a title and a header */
 
-typedef enum { LINE_EMPTY, LINE_NUMBER, LINE_WORD, LINE_ENTRIES, LINE_CELLS, LINE_KINDS } line_kind;
+typedef enum { LINE_EMPTY, LINE_MARKED, LINE_NUMBER, LINE_WORD, LINE_ENTRIES, LINE_CELLS, LINE_KINDS } line_kind;
 
 /* The first bytes of a file have no line end after them, so token_at() will not do. */
 static token take_word(token *line) {
@@ -51,7 +51,7 @@ static bool is_surely_entry(token word) {
 
 static line_kind kind_of_line(token line) {
   token first = take_word(&line), word = take_word(&line);
-  if (ends_row(first)) return LINE_EMPTY;
+  if (ends_row(first)) return has_separator(first) ? LINE_MARKED : LINE_EMPTY; /* as in #ff0000,1 */
   const char *comment = token_find(first, '#');
   if (comment && is_like_label((token){first.begin, comment})) first.end = comment, word.end = word.begin;
   if (ends_row(word) && has_separator(first)) return LINE_CELLS;
@@ -70,11 +70,12 @@ bool csv_recognises(const input_file *input) {
   while (at < limit && voters < MOST_VOTING_LINES) {
     const char *line_end = memchr(at, '\n', (size_t)(limit - at));
     const line_kind kind = kind_of_line((token){at, line_end ? line_end : limit});
-    if (first == LINE_EMPTY) first = kind;
+    if (voters == 0) first = kind;
     counts[kind]++;
-    voters += kind != LINE_EMPTY;
+    voters += kind != LINE_EMPTY && kind != LINE_MARKED;
     at = line_end ? line_end + 1 : limit;
   }
+  if (voters == 0) return counts[LINE_MARKED] > 1;
   if (counts[LINE_ENTRIES] > 0) return first != LINE_ENTRIES && counts[LINE_CELLS] > counts[LINE_ENTRIES];
   if (first == LINE_WORD) return voters > 1; /* perhaps one column, under its name */
   return first == LINE_CELLS || counts[LINE_CELLS] > counts[LINE_NUMBER];

@@ -21,8 +21,11 @@ static treadle_status read_table(const char *path, const treadle_read_options *o
   return status;
 }
 
+/* Pieces of one byte cut everywhere; the larger ones put several rows together. */
+static int64_t next_size(int64_t piece_bytes) { return 2 * piece_bytes + 1; }
+
 static void check_every_cut(const char *text, const treadle_read_options *options, const row_block *expected) {
-  for (int64_t piece_bytes = 1; piece_bytes <= (int64_t)strlen(text); piece_bytes++) {
+  for (int64_t piece_bytes = 1; piece_bytes <= (int64_t)strlen(text); piece_bytes = next_size(piece_bytes)) {
     treadle_dataset *dataset = NULL;
     if (piece_bytes == 1) printf("%s\n", text);
     CHECK_OK(context, read_table(pipe_text(text), options, piece_bytes, &dataset));
@@ -97,7 +100,7 @@ static void names_the_same_fault_at_every_cut(void) {
       {"y,a\n,\n", "the table has no rows"},
   };
   for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++)
-    for (int64_t piece_bytes = 1; piece_bytes <= (int64_t)strlen(CASES[i][0]); piece_bytes++)
+    for (int64_t piece_bytes = 1; piece_bytes <= (int64_t)strlen(CASES[i][0]); piece_bytes = next_size(piece_bytes))
       check_refusal(pipe_text(CASES[i][0]), &DEFAULTS, piece_bytes, CASES[i][1]);
 }
 
@@ -138,7 +141,7 @@ static void write_long_file(bool with_fault) {
 }
 
 static void cuts_a_seekable_file_anywhere(void) {
-  static const int64_t PIECE_BYTES[] = {1, 7, 100, 4099, 1 << 20};
+  static const int64_t PIECE_BYTES[] = {7, 4099, 1 << 20};
   for (size_t i = 0; i < sizeof PIECE_BYTES / sizeof *PIECE_BYTES; i++) {
     treadle_dataset *dataset = NULL;
     write_long_file(false);

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 MISSING = ("", "NA")
 
@@ -78,20 +76,23 @@ def test_public_tables(treadle, shared, name, options, label, categorical, missi
     np.testing.assert_allclose(numbers(ours), numbers(expected), rtol=1e-6 if missing == "mean" else 0, equal_nan=False)
 
 
-TEXTS = st.text('a,;\t "\n#é=:', max_size=5).map(lambda text: f"k{text}z")
-NUMBERS = st.integers(-99, 99).map(lambda count: str(count / 4))
+HEADER = ["x", "y", "kind", "z"]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(
-    rows=st.lists(st.tuples(NUMBERS, TEXTS, TEXTS, NUMBERS), min_size=3, max_size=9),
-    delimiter=st.sampled_from(",;\t"),
-    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    line_end=st.sampled_from(["\n", "\r\n"]),
-    mark=st.sampled_from(".,"),
-    above=st.sampled_from([[], [["x", "y", "kind", "z"]], [["A title", "", "", ""], [], ["x", "y", "kind", "z"]]]),
-)
-def test_whatever_python_writes(treadle, rows, delimiter, quoting, line_end, mark, above):
+@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N",40))))
+def test_whatever_python_writes(treadle, seed):
+    random = np.random.default_rng(seed)
+
+    def pick(*choices):
+        return choices[random.integers(len(choices))]
+
+    def number():
+        return str(random.integers(-99, 99) / 4)
+
+    texts = ["k" + "".join(pick(*'a,;\t "\n#é=:') for _ in range(random.integers(6))) + "z" for _ in range(4)]
+    rows = [(number(), pick(*texts), pick(*texts), number()) for _ in range(random.integers(3, 12))]
+    delimiter, mark, line_end = pick(*",;\t"), pick(*".,"), pick("\n", "\r\n")
+    quoting, above = pick(csv.QUOTE_MINIMAL, csv.QUOTE_ALL), pick([], [HEADER], [["A title", "", "", ""], [], HEADER])
     text = io.StringIO()
     spelt = [(x.replace(".", mark), y, kind, z.replace(".", mark)) for x, y, kind, z in rows]
     csv.writer(text, delimiter=delimiter, quoting=quoting, lineterminator=line_end).writerows(above + spelt)
