@@ -6,6 +6,7 @@
 #include "data/model.h"
 #include "io/csv_parse.h"
 #include "io/csv_settle.h"
+#include "io/csv_spellings.h"
 #include "io/file_error.h"
 
 #include <stdlib.h>
@@ -189,7 +190,7 @@ static treadle_status read_records(input_file *input, const csv_plan *plan, int6
   if (reader.needs_settling) TRY(csv_settle(input->context, plan, dataset));
   dataset->columns = schema_features(plan->schema);
   csv_warn_of_unseen(plan, input);
-  return TREADLE_OK;
+  return plan->is_training ? csv_warn_of_spellings(input, plan) : TREADLE_OK;
 }
 
 static treadle_status plan_like(input_file *input, const treadle_dataset *training, data_schema *schema,

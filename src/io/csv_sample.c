@@ -14,7 +14,7 @@ enum {
 
 typedef struct {
   bool is_table, is_mostly_numbers;
-  int agreeing; /* records with the usual count of cells */
+  int misfits; /* records that are broken, or lack the usual count of cells */
   int64_t number_bytes;
 } separator_merit;
 
@@ -84,9 +84,11 @@ static int find_usual_cells(csv_sample *sample) {
 }
 
 static separator_merit weigh_separator(csv_sample *sample) {
-  separator_merit merit = {.agreeing = find_usual_cells(sample)};
+  const int agreeing = find_usual_cells(sample);
+  separator_merit merit = {0};
   int64_t bytes = 0, single = 0;
   for (int i = sample->count - 1; i >= 0; i--) {
+    merit.misfits += sample->records[i].is_broken || sample->records[i].cells != sample->usual_cells;
     single += sample->records[i].cells == 1;
     cell_cursor cursor = sample_cursor(sample, sample->records[i].begin);
     for (token cell; bytes < WEIGHED_BYTES && cell_take(&cursor, &cell);) {
@@ -94,16 +96,21 @@ static separator_merit weigh_separator(csv_sample *sample) {
       if (kind_of_cell(cell) == CELL_NUMBER) merit.number_bytes += cell.end - cell.begin + 1;
     }
   }
-  const bool is_one_column = single > merit.agreeing && sample->records[sample->count - 1].cells == 1;
-  merit.is_table = merit.agreeing > 0 && !is_one_column;
+  const bool is_one_column = single > agreeing && sample->records[sample->count - 1].cells == 1;
+  merit.is_table = agreeing > 0 && !is_one_column;
   merit.is_mostly_numbers = 2 * merit.number_bytes > bytes;
   return merit;
 }
 
+static bool has_far_more_numbers(const separator_merit *one, const separator_merit *other) {
+  return one->is_mostly_numbers && 2 * one->number_bytes > 3 * other->number_bytes;
+}
+
 static bool is_better(const separator_merit *one, const separator_merit *other) {
   if (!one->is_table || !other->is_table) return one->is_table;
-  if (one->is_mostly_numbers != other->is_mostly_numbers) return one->is_mostly_numbers;
-  if (one->agreeing != other->agreeing) return one->agreeing > other->agreeing;
+  if (has_far_more_numbers(one, other)) return true;
+  if (has_far_more_numbers(other, one)) return false;
+  if (one->misfits != other->misfits) return one->misfits < other->misfits;
   return one->number_bytes > other->number_bytes;
 }
 

@@ -34,7 +34,8 @@ static void check_every_cut(const char *text, const treadle_read_options *option
   }
 }
 
-static void check_refusal(const char *path, const treadle_read_options *options, int64_t piece_bytes, const char *words) {
+static void check_refusal(const char *path, const treadle_read_options *options, int64_t piece_bytes,
+                          const char *words) {
   treadle_dataset *dataset = NULL;
   CHECK(read_table(path, options, piece_bytes, &dataset) != TREADLE_OK);
   CHECK_CONTAINS(context->message, words);
@@ -78,7 +79,8 @@ static void accepts_every_dialect_at_every_cut(void) {
 
 static void names_the_same_fault_at_every_cut(void) {
   static const char *const CASES[][2] = {
-      {"y,a\n\"p\nq\",1\n\"r\ns\",x\nt,2\nt,3\n", "line 5: column 2 ('a') is not a number: 'x'; name the column in --cat"},
+      {"y,a\n\"p\nq\",1\n\"r\ns\",x\nt,2\nt,3\n",
+       "line 5: column 2 ('a') is not a number: 'x'; name the column in --cat"},
       {"y,a\n1,2\n1,\n", "line 3: column 2 ('a') is empty: --missing"},
       {"y,a\n1,2\nNA,3\n", "line 3: column 1 ('y') is missing ('NA'): it is the label"},
       {"y,a,b\n1,2,3\n1,2\n1,2,3\n", "line 3: it has 2 cells, but line 1 has 3"},
@@ -106,21 +108,34 @@ static void names_the_same_fault_at_every_cut(void) {
 
 static void encodes_categories_and_fills_gaps(void) {
   static const char TEXT[] = "at,town,x,y\n12:30,Oslo,,b\n1:15,Rome,1,a\n,,NA,a\n9:00,Oslo,5,b\n";
-  treadle_read_options options = {sizeof options, "y", (const char *[]){"1"}, 1, (const char *[]){"town"}, 1, TREADLE_MISSING_MEAN, NULL};
-  check_every_cut(TEXT, &options, &(row_block){.rows = 4, .start = (const int64_t[]){0, 2, 4, 5, 7},
-    .column = (const int32_t[]){0, 2, 1, 2, 2, 0, 2}, .value = (const double[]){1, 3, 1, 1, 3, 1, 5}, .label = (const double[]){1, 2, 2, 1}});
+  treadle_read_options options = {sizeof options,           "y", (const char *[]){"1"}, 1,
+                                  (const char *[]){"town"}, 1,   TREADLE_MISSING_MEAN,  NULL};
+  check_every_cut(TEXT, &options,
+                  &(row_block){.rows = 4,
+                               .start = (const int64_t[]){0, 2, 4, 5, 7},
+                               .column = (const int32_t[]){0, 2, 1, 2, 2, 0, 2},
+                               .value = (const double[]){1, 3, 1, 1, 3, 1, 5},
+                               .label = (const double[]){1, 2, 2, 1}});
   options.missing = TREADLE_MISSING_DROP;
-  check_every_cut(TEXT, &options, &(row_block){.rows = 2, .start = (const int64_t[]){0, 2, 4},
-    .column = (const int32_t[]){0, 2, 1, 2}, .value = (const double[]){1, 1, 1, 5}, .label = (const double[]){1, 2}});
+  check_every_cut(TEXT, &options,
+                  &(row_block){.rows = 2,
+                               .start = (const int64_t[]){0, 2, 4},
+                               .column = (const int32_t[]){0, 2, 1, 2},
+                               .value = (const double[]){1, 1, 1, 5},
+                               .label = (const double[]){1, 2}});
 }
 
 static void follows_the_training_data(void) {
-  treadle_read_options options = {sizeof options, "y", NULL, 0, (const char *[]){"town"}, 1, TREADLE_MISSING_MEAN, NULL};
+  treadle_read_options options = {sizeof options,       "y", NULL, 0, (const char *[]){"town"}, 1,
+                                  TREADLE_MISSING_MEAN, NULL};
   treadle_dataset *training = NULL;
   CHECK_OK(context, read_table(pipe_text("town,x,y\nOslo,1,b\nRome,5,a\n"), &options, 1, &training));
   options.like = training;
-  const row_block expected = {.rows = 2, .start = (const int64_t[]){0, 2, 3}, .column = (const int32_t[]){1, 2, 2},
-    .value = (const double[]){1, 3, 2.5}, .label = (const double[]){2, 0}};
+  const row_block expected = {.rows = 2,
+                              .start = (const int64_t[]){0, 2, 3},
+                              .column = (const int32_t[]){1, 2, 2},
+                              .value = (const double[]){1, 3, 2.5},
+                              .label = (const double[]){2, 0}};
   check_every_cut("y;note;x;town\na;\"so\nso\";;Rome\nc;;2,5;Bern\n", &options, &expected);
   check_every_cut("Rome,,a\nBern,2.5,c\n", &options, &expected);
   check_refusal(pipe_text("y,town\na,Rome\n"), &options, 1, "line 1: the header lacks the column 'x'");
@@ -136,7 +151,8 @@ static void write_long_file(bool with_fault) {
   FILE *file = fopen("data", "w");
   CHECK(file);
   for (int row = 0; row < LONG_ROWS; row++)
-    fprintf(file, row % 3 ? "class %d,%s\n" : "\"class %d\nclass 0,\"\"1\",%s\n", row % 5, with_fault && row == BAD_ROW ? "x" : "1.5");
+    fprintf(file, row % 3 ? "class %d,%s\n" : "\"class %d\nclass 0,\"\"1\",%s\n", row % 5,
+            with_fault && row == BAD_ROW ? "x" : "1.5");
   CHECK(fclose(file) == 0);
 }
 
@@ -160,10 +176,11 @@ static void tells_tables_from_libsvm(void) {
   static const struct {
     const char *text;
     bool is_table;
-  } CASES[] = {{"1,3 2:1\n", false}, {"1 2:1,5\n", false}, {"1 12:30,5\n", false}, {"1\n-1\n", false}, {"1 2:1 3\n", false},
-               {"2:1 3:1\n", false}, {"1 # a, b\n1#c,d\n", false}, {"cat 1:2\ndog 2:1\n", false}, {"1\t12:30\n", false},
-               {"1,12:30,5\n", true}, {"1\t12:30\t5\n", true}, {"2024-01-01 12:30,1\n", true}, {"1, 9:05, 5\n", true},
-               {"12:30,1\n", true}, {"y\tat\n1\thttp://a\n", true}, {"1 2 3\n", true}};
+  } CASES[] = {
+      {"1,3 2:1\n", false},   {"1 2:1,5\n", false},  {"1 12:30,5\n", false},         {"1\n-1\n", false},
+      {"1 2:1 3\n", false},   {"2:1 3:1\n", false},  {"1 # a, b\n1#c,d\n", false},   {"cat 1:2\ndog 2:1\n", false},
+      {"1\t12:30\n", false},  {"1,12:30,5\n", true}, {"1\t12:30\t5\n", true},        {"2024-01-01 12:30,1\n", true},
+      {"1, 9:05, 5\n", true}, {"12:30,1\n", true},   {"y\tat\n1\thttp://a\n", true}, {"1 2 3\n", true}};
   for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
     input_file input;
     CHECK_OK(context, input_open(context, pipe_text(CASES[i].text), &input));

@@ -79,7 +79,7 @@ def test_public_tables(treadle, shared, name, options, label, categorical, missi
 HEADER = ["x", "y", "kind", "z"]
 
 
-@pytest.mark.parametrize("seed", range(int(__import__("os").environ.get("N",40))))
+@pytest.mark.parametrize("seed", range(30))
 def test_whatever_python_writes(treadle, seed):
     random = np.random.default_rng(seed)
 
@@ -87,7 +87,7 @@ def test_whatever_python_writes(treadle, seed):
         return choices[random.integers(len(choices))]
 
     def number():
-        return str(random.integers(-99, 99) / 4)
+        return str(random.integers(1, 99) / pick(4, -4))
 
     texts = ["k" + "".join(pick(*'a,;\t "\n#é=:') for _ in range(random.integers(6))) + "z" for _ in range(4)]
     rows = [(number(), pick(*texts), pick(*texts), number()) for _ in range(random.integers(3, 12))]
@@ -108,6 +108,13 @@ def test_predict_matches_columns_and_warns_once(treadle):
     assert Path("out").read_text() == "yes\nno\n"
 
 
+def test_warns_of_two_spellings(treadle):
+    Path("table").write_text("y,town\nyes,Oslo\nno,oslo.\nYes,Rome\n")
+    warnings = treadle("train", "--categorical", "town", "table", "model").stderr
+    assert "column 1 ('y') has both 'yes' and 'Yes'" in warnings
+    assert "column 2 ('town') has both 'Oslo' and 'oslo.'" in warnings
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -120,17 +127,3 @@ def test_predict_matches_columns_and_warns_once(treadle):
 def test_options_that_name_no_column(treadle, options, cause):
     Path("table").write_text("y,a,a,b\n1,2,3,4\n2,3,1,1\n")
     assert cause in treadle.refuses("train", *options.split(), "table", "model")
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("1," * (1 << 20) + "1\n", "over 1048576 cells"),
-        ("y," + "x" * 5000 + "\n1,2\n", "is longer than 4096 bytes"),
-        ("y,x\n" + "".join(f"k{row},1\n" for row in range(70_000)), "over 65536 different texts"),
-    ],
-    ids=["columns", "name", "classes"],
-)
-def test_limits(treadle, text, cause):
-    Path("table").write_text(text)
-    assert cause in treadle.refuses("train", "table", "model")

@@ -1,8 +1,8 @@
 """Reading CSV against pandas.read_csv with its C engine, and how reading grows with the rows, on every core allowed.
 
-Treadle's time is the `read` that `treadle train` reports, and that of pandas is the call's. pandas wrote the tables, and
-reads their text columns as categories. Each is the best of five, taken in turns, and the counts of rows and of entries
-must agree. Memory is the peak of the whole command, which stops at a loose gap.
+Treadle's time is the `read` that `treadle train` reports, and that of pandas is the call's. pandas wrote the tables,
+and reads their text columns as categories. Each is the best of five, taken in turns, and the counts of rows and of
+entries must agree. Memory is the peak of the whole command, which stops at a loose gap.
 """
 
 import time
@@ -27,7 +27,9 @@ def cases(settings: Settings) -> Iterator[Case]:
         yield Case(f"reading CSV, {kind}", times_faster(3), partial(_race, settings, kind))
     for kind, title in (("numbers", "CSV, numbers"), ("text", "CSV, text"), ("libsvm", "LIBSVM")):
         for figure, unit in (("time", "s"), ("memory", "MB")):
-            yield Case(f"ten times the rows of {title}, {figure}", times_as_long(12), partial(_grow, settings, kind, unit))
+            yield Case(
+                f"ten times the rows of {title}, {figure}", times_as_long(12), partial(_grow, settings, kind, unit)
+            )
 
 
 def _pandas() -> Any:
