@@ -20,6 +20,7 @@ void read_columns(const char *name, const char *text, void *target) {
   (void)name;
   char *rest = strdup(text);
   if (!rest) fail("out of memory");
+  /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the list keeps the copy */
   for (; rest; rest = cut_name(rest)) word_list_append(target, rest);
 }
 
