@@ -102,8 +102,8 @@ static separator_merit weigh_separator(csv_sample *sample) {
   return merit;
 }
 
-static bool has_far_more_numbers(const separator_merit *one, const separator_merit *other) {
-  return one->is_mostly_numbers && 2 * one->number_bytes > 3 * other->number_bytes;
+static bool has_far_more_numbers(const separator_merit *merit, const separator_merit *rival) {
+  return merit->is_mostly_numbers && 2 * merit->number_bytes > 3 * rival->number_bytes;
 }
 
 static bool is_better(const separator_merit *one, const separator_merit *other) {
