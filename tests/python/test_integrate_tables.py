@@ -59,7 +59,7 @@ def test_a_first_row_with_a_label_is_not_a_header():
         ("0,1\n1,1e999\n", "", "line 2: column 2: '1e999' is too large"),
         ("0;1,5\n1.5;2\n", "", "line 1: column 2: '1,5' has a comma in a number, but others have a point"),
         ("0;2\n1;1,500\n", "", "line 2: column 2: '1,500' has a comma in a number, which may part thousands"),
-        ("0;0,5\n1;1.200,5\n", "", "line 2: column 2: '1.200,5' is not a number"),
+        ("0;0,5\n1;1.200,5\n", "", "line 2: column 2: '1.200,5' has a comma in a number"),
         ("0,1\n#N/A,2\n2,1\n", "", "line 2: column 1: '#N/A' is not a number"),
         ("NA\n1\n2\n", "--step 1", "line 1: column 1: 'NA' is not a number"),
         ("1..5\n1\n2\n", "--step 1", "line 1: column 1: '1..5' is not a number"),
