@@ -7,6 +7,7 @@
 
 void run_train(treadle_context *context, char **words);
 void run_predict(treadle_context *context, char **words);
+void run_info(treadle_context *context, char **words);
 void run_integrate(treadle_context *context, char **words);
 void run_heat(treadle_context *context, char **words);
 void run_matvec(treadle_context *context, char **words);

@@ -15,6 +15,7 @@ static const char help[] =
     "\n"
     "  train      fit a model to a LIBSVM file\n"
     "  predict    score a LIBSVM file with a model\n"
+    "  info       say how a file of data is understood, and what looks wrong with it\n"
     "  integrate  integrate a formula, or samples from a file\n"
     "  heat       find the temperatures in a rod, a plate or a block\n"
     "  matvec     multiply a Matrix Market matrix by a vector\n"
@@ -39,6 +40,7 @@ typedef struct {
 static const command commands[] = {
     {"train", "liblinear-train", run_train},
     {"predict", "liblinear-predict", run_predict},
+    {"info", NULL, run_info},
     {"integrate", NULL, run_integrate},
     {"heat", NULL, run_heat},
     {"matvec", NULL, run_matvec},
@@ -55,12 +57,13 @@ static const command *command_linked_as(const char *name) {
 }
 
 static const command *command_named(const char *name) {
-  if (!name) fail("name a command: train, predict, integrate, heat, matvec, devices or bench (see 'treadle --help')");
+  if (!name)
+    fail("name a command: train, predict, info, integrate, heat, matvec, devices or bench (see 'treadle --help')");
   for (const command *each = commands; each->name; each++)
     if (strcmp(name, each->name) == 0) return each;
   if (asks_for_help(name) || strcmp(name, "help") == 0) finish_with(help);
   if (strcmp(name, "--version") == 0) finish_with_version();
-  fail("unknown command '%s': choose train, predict, integrate, heat, matvec, devices or bench", name);
+  fail("unknown command '%s': choose train, predict, info, integrate, heat, matvec, devices or bench", name);
 }
 
 int main(int count, char **words) {

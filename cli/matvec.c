@@ -27,7 +27,7 @@ static const command_syntax syntax = {
         "  -q               print only y, warnings, notes and errors\n",
     .examples = "  treadle matvec stiffness.mtx shifts.txt -o forces.txt\n"
                 "  treadle matvec --transpose --device gpu --json links.mtx ranks.npy -o next.npy\n"
-                "  zcat links.mtx.gz | treadle matvec - ones.txt | head\n",
+                "  treadle matvec links.mtx.gz ones.txt | head\n",
 };
 
 typedef struct {

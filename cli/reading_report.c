@@ -8,7 +8,7 @@
 
 enum { MOST_LISTED_CLASSES = 8 }; /* about a line of them */
 
-static void print_name(FILE *stream, const char *name) {
+void print_name(FILE *stream, const char *name) {
   fputc('\'', stream);
   for (const unsigned char *at = (const unsigned char *)name; *at; at++)
     fprintf(stream, iscntrl(*at) ? "\\x%02X" : "%c", *at);
@@ -31,13 +31,18 @@ char *list_class_names(const treadle_dataset *dataset) {
   return list;
 }
 
-void print_reading(FILE *stream, const treadle_dataset *dataset) {
-  const int64_t column = treadle_dataset_label_column(dataset), dropped = treadle_dataset_dropped_rows(dataset);
+void print_label_column(FILE *stream, const treadle_dataset *dataset) {
+  const int64_t column = treadle_dataset_label_column(dataset);
   if (column == 0) return;
   const char *name = treadle_dataset_label_name(dataset);
   fprintf(stream, "label      column %" PRId64 "%s", column, name ? ", " : "");
   if (name) print_name(stream, name);
   fputc('\n', stream);
+}
+
+void print_reading(FILE *stream, const treadle_dataset *dataset) {
+  const int64_t dropped = treadle_dataset_dropped_rows(dataset);
+  print_label_column(stream, dataset);
   char *classes = list_class_names(dataset);
   if (*classes) fprintf(stream, "classes    %s\n", classes);
   free(classes);

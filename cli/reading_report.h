@@ -9,6 +9,10 @@
 
 /* Lines for a summary; none unless the data are a table. */
 void print_reading(FILE *stream, const treadle_dataset *dataset);
+void print_label_column(FILE *stream, const treadle_dataset *dataset);
+
+/* In quotes, and safe for a terminal. */
+void print_name(FILE *stream, const char *name);
 
 /* For an object that is open. */
 void write_reading_members(json_writer *json, const treadle_dataset *dataset);

@@ -7,11 +7,11 @@
 
 #include "treadle/matrix.h"
 
-/* Reads a Matrix Market file and prepares its matrix. */
+/* Reads a Matrix Market file, or SciPy's sparse .npz, and prepares its matrix. */
 TREADLE_API treadle_status treadle_matrix_read(treadle_context *context, const char *path, treadle_number_type type,
                                                treadle_matrix **matrix);
 
-/* Only reads it, into host arrays. A coordinate file gives TREADLE_COO with 32-bit indices, and for a pattern
+/* Only reads it, into host arrays. A coordinate or .npz file gives TREADLE_COO with 32-bit indices, and for a pattern
  * that is not skew-symmetric no values; an array file gives TREADLE_DENSE_COLUMNS. A symmetric matrix comes with both
  * its triangles. */
 TREADLE_API treadle_status treadle_matrix_arrays_read(treadle_context *context, const char *path,

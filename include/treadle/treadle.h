@@ -4,6 +4,7 @@
 
 #include "treadle/context.h"
 #include "treadle/dataset.h"
+#include "treadle/describe.h"
 #include "treadle/devices.h"
 #include "treadle/heat.h"
 #include "treadle/integrate.h"

@@ -10,6 +10,7 @@ bool refuse_missing_cell(const csv_plan *plan, int64_t column, token cell, piece
                                                   : "--missing zero, mean or drop says what to do with such cells";
   const char *when = plan->is_training ? "" : ", if the model is trained with it";
   const column_title title = csv_column_title(&plan->head, column);
+  outcome->remedy.missing = column == plan->label_column ? TREADLE_MISSING_DROP : TREADLE_MISSING_MEAN;
   if (token_is_empty(cell)) return refuse_line(outcome, "%s is empty: %s%s", title.text, help, when);
   return refuse_line(outcome, "%s is missing (%s): %s%s", title.text, quote(cell).text, help, when);
 }
@@ -43,6 +44,7 @@ bool refuse_number_cell(const csv_plan *plan, int64_t column, token cell, piece_
                        plan->decimal_mark == ',' ? "comma" : "point");
   if (has_only_marks(cell))
     return refuse_line(outcome, "%s is not a number: %s; remove any thousands separators", title.text, text.text);
+  if (column != plan->label_column) outcome->remedy.text_column = column + 1;
   return refuse_line(outcome, "%s is not a number: %s; %s", title.text, text.text, help_for_text(plan, column));
 }
 

@@ -208,6 +208,7 @@ treadle_status csv_read(input_file *input, const treadle_read_options *options, 
   treadle_status status = options->like ? plan_like(input, options->like, &dataset->schema, &plan)
                                         : csv_plan_training(input, options, &dataset->schema, &plan);
   if (status == TREADLE_OK) status = read_records(input, plan, piece_bytes, dataset);
+  if (status == TREADLE_OK) input->dialect = (table_dialect){plan->head.sample.separator, plan->decimal_mark};
   csv_follower_destroy(plan);
   return status;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/arrays/array_read.h"
 #include "io/csv.h"
 #include "io/libsvm_read.h"
 
@@ -9,11 +10,16 @@
 typedef treadle_status format_reader(input_file *input, const treadle_read_options *options, int64_t piece_bytes,
                                      treadle_dataset *dataset);
 
-static format_reader *const READERS[] = {[DATA_LIBSVM] = libsvm_read, [DATA_TABLE] = csv_read};
+static format_reader *const READERS[] = {
+    [DATA_LIBSVM] = libsvm_read, [DATA_TABLE] = csv_read, [DATA_NPY] = array_read, [DATA_NPZ] = array_read};
 
 /* Binary formats are told by their first bytes, before anything is asked of the text. */
 treadle_status data_file_open(treadle_context *context, const char *path, input_file *input, data_format *format) {
   TRY(input_open_any(context, path, input));
+  if (npy_is_next(input) || npz_is_next(input)) {
+    *format = npy_is_next(input) ? DATA_NPY : DATA_NPZ;
+    return TREADLE_OK;
+  }
   TRY(input_expect_text(input));
   *format = csv_recognises(input) ? DATA_TABLE : DATA_LIBSVM;
   return TREADLE_OK;
@@ -32,7 +38,7 @@ static bool has_categories(const data_schema *schema) {
 }
 
 treadle_status data_file_check_match(const input_file *input, data_format format, const data_schema *schema) {
-  if (format == DATA_TABLE || (schema->classes.count == 0 && !has_categories(schema))) return TREADLE_OK;
+  if (format != DATA_LIBSVM || (schema->classes.count == 0 && !has_categories(schema))) return TREADLE_OK;
   return FAIL(input->context, TREADLE_ERROR_INPUT,
               "%s: the training data were a table with %s, which this file's numbers cannot be matched to: give these "
               "rows as a table too",
@@ -69,6 +75,11 @@ treadle_status data_file_read(treadle_context *context, const char *path, const 
   *dataset = NULL;
   treadle_status status = data_file_open(context, path, &input, &format);
   if (status == TREADLE_OK) status = data_file_take(&input, format, options, piece_bytes, dataset);
+  if (status == TREADLE_OK && input.lacks_labels) {
+    treadle_dataset_destroy(*dataset);
+    *dataset = NULL;
+    status = REFUSE_FILE(&input, "%s", "the array has only the features of the training data, and no labels");
+  }
   return input_finish(&input, status);
 }
 

@@ -8,7 +8,7 @@
 /* Text and rows together about fill a second-level cache. */
 enum { DATA_PIECE_BYTES = 1 << 20 };
 
-typedef enum { DATA_LIBSVM, DATA_TABLE } data_format;
+typedef enum { DATA_LIBSVM, DATA_TABLE, DATA_NPY, DATA_NPZ } data_format;
 
 /* Close the input even after a failure. */
 treadle_status data_file_open(treadle_context *context, const char *path, input_file *input, data_format *format);

@@ -6,6 +6,7 @@
 #include "base/context.h"
 #include "io/line_ends.h"
 #include "io/unpack/zip.h"
+#include "treadle/reading.h"
 
 enum { MOST_WRAPPERS = 4 }; /* a .tar.gz in a zip has three */
 
@@ -14,6 +15,16 @@ typedef struct {
   const char *begin, *end;
   bool lacked_line_end; /* the file ends here, and the last '\n' was added */
 } text_piece;
+
+typedef struct {
+  char separator, decimal_mark;
+} table_dialect;
+
+/* What option would get past a refusal; zeros for none. */
+typedef struct {
+  treadle_missing missing;
+  int64_t text_column; /* from 1, to be made categorical or ignored */
+} read_remedy;
 
 /* It must stay where it was opened. */
 typedef struct {
@@ -33,6 +44,11 @@ typedef struct {
   int64_t pending_from;  /* stands at `position` */
   bool drained;          /* reading in sequence has met the end */
   char record_separator; /* of a table whose quoted cells may hold line ends, which scan_text() keeps whole; else 0 */
+
+  /* What a reader of data leaves for its caller. */
+  bool lacks_labels; /* an array that was read like another had none, so they are all 0 */
+  table_dialect dialect;
+  read_remedy remedy;
 } input_file;
 
 /* Opens `path`, or standard input for "-", and refuses what is empty or not text. Close it even after a failure. */

@@ -2,12 +2,9 @@
 #ifndef TREADLE_IO_NPY_H
 #define TREADLE_IO_NPY_H
 
-#include "io/input_file.h"
+#include "io/arrays/npy_array.h"
 #include "io/output_file.h"
 #include "io/vector_file.h"
-
-/* Both take a file of which nothing has been taken. */
-bool npy_is_next(const input_file *input);
 
 /* Reads an array of any real type and of the shape (length,) or (length, columns), as doubles. */
 treadle_status npy_read_vector(input_file *input, host_vector *vector);

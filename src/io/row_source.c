@@ -15,7 +15,9 @@ static treadle_status read_whole(const treadle_model *model, data_format format,
   const treadle_dataset training = {.columns = treadle_model_features(model), .schema = model->schema};
   treadle_read_options options = TREADLE_READ_OPTIONS_INIT;
   options.like = &training;
-  return data_file_take(&source->input, format, &options, DATA_PIECE_BYTES, &source->whole);
+  TRY(data_file_take(&source->input, format, &options, DATA_PIECE_BYTES, &source->whole));
+  source->has_labels = !source->input.lacks_labels;
+  return TREADLE_OK;
 }
 
 treadle_status row_source_open(treadle_context *context, const char *path, const treadle_model *model,

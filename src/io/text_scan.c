@@ -100,6 +100,7 @@ static treadle_status commit_piece(void *job, int64_t number, int slot) {
   if (outcome->out_of_memory) return OUT_OF_MEMORY(input->context);
   TRY(scan->consumer->commit(scan->consumer->job, slot));
   input->lines += outcome->lines;
+  input->remedy = outcome->remedy;
   if (outcome->cause[0]) return FAIL_AT_LINE(input->context, input->name, input->lines, "%s", outcome->cause);
   int64_t done = least((number + 1) * scan->consumer->piece_bytes, scan->bytes);
   return report_progress(input->context, scan->consumer->stage, done > 0 ? (double)done / (double)scan->bytes : -1);
@@ -115,7 +116,7 @@ treadle_status scan_text(input_file *input, const text_consumer *consumer) {
   scan.workers = pipeline_allocate(consumer->threads, sizeof *scan.workers);
   scan.slots = pipeline_allocate(pipeline_slots(consumer->threads), sizeof *scan.slots);
   const pipeline_stages stages = {&scan, claim_piece, parse_piece, commit_piece,
-                                  input->seekable ? NULL : &input->abandoned};
+                                  is_read_in_parallel(input) ? NULL : &input->abandoned};
   treadle_status status = scan.workers && scan.slots ? pipeline_run(input->context, consumer->threads, &stages)
                                                      : OUT_OF_MEMORY(input->context);
   for (int i = 0; scan.workers && i < consumer->threads; i++) {

@@ -14,6 +14,7 @@ typedef struct {
   int64_t lines; /* up to and including a bad one */
   bool out_of_memory;
   char cause[CAUSE_BYTES]; /* why the last line is bad; empty if it is not */
+  read_remedy remedy;
 } piece_outcome;
 
 /* Records why the current line is bad, and returns false. */

@@ -4,6 +4,7 @@
 #include "backend/gpu.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/arrays/npz_matrix.h"
 #include "io/mtx_read.h"
 #include "io/number_type.h"
 #include "io/vector_file.h"
@@ -18,17 +19,23 @@ static treadle_status start_reading(treadle_context *context, const char *path, 
   return TREADLE_OK;
 }
 
+static treadle_status read_matrix(input_file *input, treadle_number_type type, treadle_matrix_arrays *arrays) {
+  if (npz_is_next(input)) return npz_read_matrix(input, type, arrays);
+  mtx_header header;
+  TRY(input_expect_text(input));
+  TRY(mtx_read_header(input, &header));
+  return mtx_read_entries(input, &header, type, arrays);
+}
+
 treadle_status treadle_matrix_arrays_read(treadle_context *context, const char *path, treadle_number_type type,
                                           treadle_matrix_arrays *arrays) {
   if (!arrays || arrays->size == 0)
     return FAIL(context, TREADLE_ERROR_ARGUMENT, "the arrays must start from TREADLE_MATRIX_ARRAYS_INIT");
   TRY(start_reading(context, path, type));
   input_file input;
-  mtx_header header;
   treadle_matrix_arrays read = TREADLE_MATRIX_ARRAYS_INIT;
-  treadle_status status = input_open(context, path, &input);
-  if (status == TREADLE_OK) status = mtx_read_header(&input, &header);
-  if (status == TREADLE_OK) status = mtx_read_entries(&input, &header, type, &read);
+  treadle_status status = input_open_any(context, path, &input);
+  if (status == TREADLE_OK) status = read_matrix(&input, type, &read);
   status = input_finish(&input, status);
   copy_versioned(arrays, &read);
   return status;
