@@ -1,7 +1,7 @@
 # Each fuzz_NAME.c is a target. scripts/fuzz.sh links it with libFuzzer; any other build replays seeds/NAME/ through it.
 option(TREADLE_LIBFUZZER "Link the fuzz targets with libFuzzer" OFF)
 
-add_library(fuzz_harness OBJECT harness.c ../c/check.c ../c/files.c)
+add_library(fuzz_harness OBJECT harness.c contents.c ../c/check.c ../c/files.c)
 target_link_libraries(fuzz_harness PUBLIC treadle_internal)
 target_link_options(fuzz_harness INTERFACE LINKER:--wrap=scan_text LINKER:--wrap=memory_available)
 if(TREADLE_LIBFUZZER)

@@ -79,7 +79,8 @@ static void check_printable(const char *message) {
 
 bool is_accepted(const treadle_context *context, treadle_status status, const char *place) {
   if (status == TREADLE_OK) return true;
-  if (status != TREADLE_ERROR_MEMORY) CHECK_STATUS(context, status, TREADLE_ERROR_INPUT);
+  if (status != TREADLE_ERROR_MEMORY && status != TREADLE_ERROR_ARGUMENT)
+    CHECK_STATUS(context, status, TREADLE_ERROR_INPUT);
   CHECK_CONTAINS(context->message, place);
   check_printable(context->message);
   return false;
@@ -112,7 +113,7 @@ static reading read_once(treadle_context *context, file_reader *read, const char
   return result;
 }
 
-static bool are_equal(digest a, digest b) { return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0; }
+bool are_equal(digest a, digest b) { return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0; }
 
 bool check_reading(treadle_context *context, file_reader *read, const char *path) {
   reading whole = read_once(context, read, path);
@@ -142,4 +143,10 @@ void add_array(digester *contents, const void *items, int64_t count, size_t item
 
 void add_text(digester *contents, const char *text) {
   add_array(contents, text, text ? (int64_t)strlen(text) + 1 : 0, 1);
+}
+
+void add_file(digester *contents, const char *path) {
+  char *text = read_text(path);
+  add_text(contents, text);
+  free(text);
 }

@@ -44,4 +44,7 @@ void check_same_contents(treadle_context *context, file_reader *read, const char
 void add_array(digester *contents, const void *items, int64_t count, size_t item_bytes);
 void add_text(digester *contents, const char *text);
 
+void add_file(digester *contents, const char *path);
+bool are_equal(digest a, digest b);
+
 #endif
