@@ -9,13 +9,15 @@ seconds=${1:-600}
 targets=("${@:2}")
 [ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(ls tests/fuzz/seeds)
 
-flags="-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
+flags="-O1 -gline-tables-only -fno-omit-frame-pointer -Wno-missing-field-initializers"
+flags+=" -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 CC=clang CXX=clang++ cmake -S . -B build-fuzz -DCMAKE_BUILD_TYPE=Fuzz -DTREADLE_CUDA=OFF -DTREADLE_LIBFUZZER=ON \
   -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags" >/dev/null
 cmake --build build-fuzz --parallel "$(nproc)" --target "${targets[@]/#/fuzz_}" >/dev/null
 
 # No small input may need a large block: the library is refused it, and the target fails on "out of memory".
-export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=1024 UBSAN_OPTIONS=print_stacktrace=1
+export ASAN_OPTIONS=allocator_may_return_null=1:max_allocation_size_mb=1024:quarantine_size_mb=32
+export UBSAN_OPTIONS=print_stacktrace=1
 TIMEFORMAT='%0R s, of which %0U s user and %0S s system'
 status=0
 for target in "${targets[@]}"; do

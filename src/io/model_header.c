@@ -292,7 +292,7 @@ static treadle_status read_header(model_header *header, treadle_model **model) {
 treadle_status model_header_read(input_file *input, treadle_model **model, weight_lines *lines) {
   model_header header = {.input = input, .kind.solver = TREADLE_NO_SOLVER, .listed = -1, .schema.input = input};
   treadle_status status = read_header(&header, model);
-  *lines = (weight_lines){(int64_t)header.features, (int64_t)header.listed};
+  if (status == TREADLE_OK) *lines = (weight_lines){(int64_t)header.features, (int64_t)header.listed};
   buffer_release(&header.line);
   buffer_release(&header.labels);
   schema_reader_release(&header.schema);
