@@ -1,5 +1,8 @@
 """Each kind of file but data, saved in each way that editors, Windows and spreadsheets save it."""
 
+import bz2
+import gzip
+import lzma
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +45,9 @@ ACCEPTED = {
     "indented": lambda text: ("  " + text.replace("\n", "\n  ")).encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", "\n \n") + "\n\n").encode(),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+    "xz of CR": lambda text: lzma.compress(text.replace("\n", "\r").encode()),
 }
 
 EXPORTED = {
