@@ -9,7 +9,7 @@ seconds=${1:-600}
 targets=("${@:2}")
 [ ${#targets[@]} -gt 0 ] || mapfile -t targets < <(ls tests/fuzz/seeds)
 
-flags="-O1 -gline-tables-only -fno-omit-frame-pointer -Wno-missing-field-initializers"
+flags="-O1 -gline-tables-only -fno-omit-frame-pointer -w"
 flags+=" -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all"
 CC=clang CXX=clang++ cmake -S . -B build-fuzz -DCMAKE_BUILD_TYPE=Fuzz -DTREADLE_CUDA=OFF -DTREADLE_LIBFUZZER=ON \
   -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags" >/dev/null

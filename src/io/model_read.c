@@ -2,6 +2,7 @@
  * rows came before a piece, copies them into place. */
 #include "io/model_read.h"
 
+#include "base/integers.h"
 #include "io/file_error.h"
 #include "io/model_header.h"
 #include "io/model_rows.h"
@@ -107,10 +108,10 @@ static treadle_status place_weights(void *job, int slot) {
   const input_file *input = reader->input;
   int64_t rows = parsed->weights.length / (int64_t)sizeof(double) / reader->numbers;
   int64_t room = reader->wanted - reader->rows;
+  for (int64_t row = 0; reader->is_listed && row < least(rows, room); row++) TRY(place_listed_row(reader, parsed, row));
   if (rows > room)
     return FAIL_AT_LINE(input->context, input->name, input->lines + line_of_row(parsed, room),
                         "more than the %" PRId64 " lines of weights that the header calls for", reader->wanted);
-  for (int64_t row = 0; reader->is_listed && row < rows; row++) TRY(place_listed_row(reader, parsed, row));
   if (!reader->is_listed && !row_store_add(&reader->store, (const double *)parsed->weights.bytes, rows))
     return OUT_OF_MEMORY(input->context);
   reader->rows += rows;

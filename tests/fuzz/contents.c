@@ -13,6 +13,7 @@ static void add_names(digester *contents, const name_list *names) {
 }
 
 static void add_schema(digester *contents, const data_schema *schema) {
+  if (schema_is_plain(schema)) return; /* which a model's file leaves out */
   ADD_VALUE(contents, schema->zero_based);
   ADD_VALUE(contents, schema->missing);
   add_names(contents, &schema->classes);
