@@ -7,6 +7,26 @@
 #include <inttypes.h>
 #include <math.h>
 
+/* Of what a spreadsheet may put before a number, as in (3.5) or $5. The last four are those of Windows-1252. */
+static size_t ornament_length(token cell) {
+  static const char *const ORNAMENTS[] = {"(",      "'",      "<",      ">",    "~",    "=",    " ",   "$",
+                                          "\u00A3", "\u00A5", "\u20AC", "\x80", "\x96", "\xA0", "\xA3"};
+  for (size_t i = 0; i < sizeof ORNAMENTS / sizeof *ORNAMENTS; i++) {
+    size_t length = strlen(ORNAMENTS[i]);
+    if (cell.begin + length <= cell.end && memcmp(cell.begin, ORNAMENTS[i], length) == 0) return length;
+  }
+  const lookalike *odd = lookalike_at(cell.begin, cell.end);
+  return odd ? strlen(odd->first) : 0;
+}
+
+/* With one column, nothing else keeps a first number from being lost as a header. */
+static bool is_name(token cell) {
+  if (kind_of_cell(cell) != CELL_NAME) return false;
+  size_t length = 0;
+  while ((length = ornament_length(cell)) > 0) cell.begin += length;
+  return kind_of_cell(cell) == CELL_NAME;
+}
+
 table_layout table_layout_of(const char *line, int64_t line_number) {
   table_layout layout = {.separator = line_separator(line), .columns = 1, .first_line = line_number};
   cell_cursor cursor = {.next = line, .separator = layout.separator};
@@ -15,7 +35,7 @@ table_layout table_layout_of(const char *line, int64_t line_number) {
   for (int64_t count = 1; cell_take(&cursor, &cell); count++) {
     if (!token_is_empty(cell)) layout.columns = count;
     has_number |= is_any_number(cell);
-    has_name |= kind_of_cell(cell) == CELL_NAME;
+    has_name |= is_name(cell);
   }
   layout.has_header = has_name && !has_number && !cursor.fault;
   return layout;
