@@ -53,7 +53,7 @@ SKIPPABLE = struct.pack("<II", 0x184D2A53, 3) + b"abc"
 def model_of(treadle, data, piped=False):
     Path("data").write_bytes(data)
     source, options = ("-", {"input": data, "text": False, "errors": None}) if piped else ("data", {})
-    treadle("train", "-s", 0, "--threads", 2, source, "model", **options)
+    treadle("train", "-s", 0, "--gap", 0.5, "--threads", 2, source, "model", **options)
     return Path("model").read_text()
 
 
@@ -67,8 +67,8 @@ def refusal_of(treadle, data):
 @pytest.mark.parametrize("name", CODECS)
 def test_members_end_to_end_give_the_model_of_the_text(treadle, name):
     pack = CODECS[name]
-    data = pack(ROWS[:1001]) + pack(b"") + pack(ROWS[1001:]) + pack(ROWS) * 20
-    assert model_of(treadle, data) == model_of(treadle, data, piped=True) == model_of(treadle, ROWS * 21)
+    data = pack(ROWS[:1001]) + pack(b"") + pack(ROWS[1001:]) + pack(ROWS) * 10
+    assert model_of(treadle, data) == model_of(treadle, data, piped=True) == model_of(treadle, ROWS * 11)
 
 
 @pytest.mark.parametrize(
@@ -139,16 +139,16 @@ def test_a_missing_library_is_named(treadle):
 def test_a_named_pipe_is_read_when_its_writer_comes(treadle):
     os.mkfifo("pipe")
     threading.Timer(0.25, Path("pipe").write_bytes, [gzip.compress(ROWS)]).start()
-    treadle("train", "-s", 0, "--threads", 2, "pipe", "piped")
+    treadle("train", "-s", 0, "--gap", 0.5, "--threads", 2, "pipe", "piped")
     assert Path("piped").read_text() == model_of(treadle, ROWS)
 
 
 @pytest.mark.parametrize("piped", [False, True])
 @pytest.mark.parametrize("ends", [[b"\r"], [b"\r\r\n"], [b"\n", b"\r", b"\r\n", b"\r\r\n", b"\r"]])
 def test_line_ends_and_control_z(treadle, ends, piped):
-    lines = (ROWS * 21).splitlines()
+    lines = (ROWS * 11).splitlines()
     data = b"".join(line + ends[number % len(ends)] for number, line in enumerate(lines))
-    assert model_of(treadle, data + b"\x1a", piped) == model_of(treadle, ROWS * 21)
+    assert model_of(treadle, data + b"\x1a", piped) == model_of(treadle, ROWS * 11)
     Path("model").unlink()
     assert f"line {len(lines) + 1}: " in refusal_of(treadle, data + b"1 1:x")
 

@@ -207,7 +207,7 @@ def test_text_reads_back_to_the_same_numbers(treadle, precision, dtype, name):
         (np.ones((3, 1, 1)), None, "the array has the shape (3, 1, 1), but a vector needs"),
         (np.ones(()), None, "the array has the shape (), but a vector needs"),
         (np.ones((3, 0)), None, "the array has the shape (3, 0), but a vector needs"),
-        (np.ones(3, complex), None, "the items must be booleans, integers or floats of up to 64 bits, not '<c16'"),
+        (np.ones(3, complex), None, "the items must be booleans, integers or floats, not '<c16'"),
         (np.ones(3), -1, "the file is cut short"),
         (np.ones(3), 20, "the file is cut short"),
         (np.array([1, 1e39, 1]), None, "row 2: the number 1e+39 is too large for a float"),

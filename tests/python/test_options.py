@@ -8,7 +8,7 @@ from harness import ROOT, TREADLE, Program
 from reference import Model
 from samples import sample
 
-COMMANDS = ["train", "predict", "integrate", "heat", "matvec", "devices", "bench"]
+COMMANDS = ["train", "predict", "info", "integrate", "heat", "matvec", "devices", "bench"]
 
 
 @pytest.fixture(autouse=True)
