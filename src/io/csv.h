@@ -21,6 +21,9 @@ bool csv_has_labels(const csv_follower *follower);
 
 /* Warns of categories that the training data lacked. Call it once, after the last piece. */
 void csv_warn_of_unseen(const csv_follower *follower, const input_file *input);
+
+/* Likewise, that predictions may not stand beside their rows. */
+void csv_warn_of_empty_rows(const csv_follower *follower, const input_file *input);
 void csv_follower_destroy(csv_follower *follower);
 
 /* Like libsvm_parse(), for scan_text(). A text label that the schema lacks is 0, as is a label that is not there.

@@ -96,6 +96,16 @@ static void ignore_empty_labels(csv_plan *plan) {
   }
 }
 
+/* Names suggest that the order does not matter, and an index or an id can pass for the label. */
+static void warn_of_unused_names(const input_file *input, const csv_plan *plan) {
+  if (plan->head.headings.count == 0 || plan->schema->headings.count > 0 || plan->head.columns == 1) return;
+  const column_title label =
+      plan->label_column < 0 ? (column_title){"none"} : csv_column_title(&plan->head, plan->label_column);
+  notify(input->context, TREADLE_WARNING,
+         "%s: the training data had no names, so the columns are matched by position, and %s is the label", input->name,
+         label.text);
+}
+
 treadle_status csv_follow(input_file *input, const data_schema *schema, int64_t features, csv_follower **follower) {
   TRY(csv_plan_start(input, &(header_clues){&schema->headings, true}, follower));
   csv_plan *plan = *follower;
@@ -105,14 +115,24 @@ treadle_status csv_follow(input_file *input, const data_schema *schema, int64_t 
   const bool has_names = plan->head.headings.count > 0 && plan->schema->headings.count > 0;
   TRY(has_names ? match_by_name(input, plan) : match_by_position(input, plan));
   ignore_empty_labels(plan);
-  return csv_plan_finish(input, plan);
+  TRY(csv_plan_finish(input, plan));
+  warn_of_unused_names(input, plan);
+  return TREADLE_OK;
 }
 
 void csv_warn_of_unseen(const csv_follower *follower, const input_file *input) {
-  const int64_t cells = follower->unseen->cells;
+  const int64_t cells = follower->oddities->unseen_cells;
   if (cells == 0) return;
   notify(input->context, TREADLE_WARNING,
          "%s: %s has a category that the training data lacked; %" PRId64 " such cell%s as no category at all",
-         input->name, csv_column_title(&follower->head, follower->unseen->column).text, cells,
+         input->name, csv_column_title(&follower->head, follower->oddities->unseen_column).text, cells,
          cells == 1 ? " counts" : "s count");
+}
+
+void csv_warn_of_empty_rows(const csv_follower *follower, const input_file *input) {
+  const csv_head *head = &follower->head;
+  const bool starts_with_gap = head->headings.count > 0 && head->sample.records[head->first_row].follows_gap;
+  if (starts_with_gap || follower->oddities->has_empty_row)
+    notify(input->context, TREADLE_WARNING,
+           "%s: rows whose cells are all empty are skipped, and get no line in the output", input->name);
 }

@@ -25,6 +25,27 @@ token csv_first_value(const csv_head *head, int64_t column) {
   return (token){head->sample.text.begin, head->sample.text.begin};
 }
 
+bool csv_counts_rows(const csv_head *head, int64_t column) {
+  enum { LEAST_ROWS = 8 }; /* fewer may count by chance */
+  double last = 0;
+  for (int record = head->first_row; record < head->sample.count; record++) {
+    const token cell = cell_at(&head->sample, record, column);
+    double number = 0;
+    if (token_is_empty(cell) || parse_number(cell.begin, &number) != cell.end) return false;
+    if (record > head->first_row && number != last + 1) return false;
+    last = number;
+  }
+  return head->sample.count - head->first_row >= LEAST_ROWS;
+}
+
+/* pandas makes up a name when it reads its own index back, and adds .1 and so on each further time. */
+bool csv_is_unnamed(const csv_head *head, int64_t column) {
+  static const char MADE_UP[] = "Unnamed: 0";
+  if (head->headings.count == 0) return false;
+  const char *name = names_at(&head->headings, column);
+  return !*name || strncmp(name, MADE_UP, strlen(MADE_UP)) == 0;
+}
+
 const char *name_fault(token cell) {
   _Static_assert(MOST_NAME_BYTES == 4096, "the message states the limit");
   if (cell.end - cell.begin > MOST_NAME_BYTES) return "is longer than 4096 bytes";
@@ -53,9 +74,11 @@ static bool lacks_index_heading(const csv_sample *sample, int record) {
   if (sample->records[record].filled != sample->records[record].cells) return false;
   if (count_kind(sample, sample->records[record].begin, CELL_NUMBER) > 0) return false;
   if (count_kind(sample, sample->records[record + 1].begin, CELL_NUMBER) == 0) return false;
+  const bool may_be_one_column = sample->records[record].cells == 1 && sample->separator == ','; /* 1,5 over 2,5 */
   for (int i = record + 1; i < sample->count; i++) {
     double number = 0;
-    const bool counts = parse_number(skip_blanks(sample->records[i].begin), &number) && number == i - record;
+    const bool counts =
+        !may_be_one_column && parse_number(skip_blanks(sample->records[i].begin), &number) && number == i - record;
     if (!counts && (*sample->records[i].begin != '"' || *sample->records[record].begin != '"')) return false;
   }
   return true;
@@ -103,8 +126,7 @@ static treadle_status read_headings(const input_file *input, csv_head *head, con
     token cell;
     TRY(add_heading(input, head, cell_take(&cursor, &cell) ? cell : nothing));
   }
-  const char *first = names_at(&head->headings, 0);
-  head->has_index = head->columns > 1 && (!*first || strcmp(first, "Unnamed: 0") == 0);
+  head->has_index = head->columns > 1 && csv_is_unnamed(head, 0);
   return TREADLE_OK;
 }
 

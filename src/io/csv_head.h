@@ -23,6 +23,10 @@ void csv_head_release(csv_head *head);
 /* The first of a column's sampled cells that is not missing; empty if there is none. */
 token csv_first_value(const csv_head *head, int64_t column);
 
+/* The two signs of an index: it rises by 1 throughout the sample, or the header has no name for it. */
+bool csv_counts_rows(const csv_head *head, int64_t column);
+bool csv_is_unnamed(const csv_head *head, int64_t column);
+
 /* Why a cell cannot be a name; NULL if it can. */
 const char *name_fault(token cell);
 

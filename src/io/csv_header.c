@@ -125,6 +125,7 @@ static header_verdict judge(const csv_sample *sample, int record, const column_t
   if (clues->follows_schema && repeats_headings && own->used > 1 && run_of_numbers(sample, record).rises)
     return HEADER_YES;
   if (values > 0) return judge_numbers(sample, record, columns, &top);
+  if (top.words_over_numbers > 0 && top.recurring > 0) return HEADER_LIKELY; /* or a row with a word for a number */
   if (top.words_over_numbers > 0 || (top.words > 0 && record + 1 == sample->count && !clues->follows_schema))
     return HEADER_YES;
   /* All is text. Values come again, and names do not. */

@@ -75,6 +75,21 @@ static treadle_status choose_label(const input_file *input, const csv_head *head
   return *label >= 0 ? TREADLE_OK : REFUSE_OPTION(input, "%s", "--ignore leaves no column for the label");
 }
 
+/* Only the first column is ignored unasked, and only under a header. */
+static void warn_of_indexes(const input_file *input, const csv_head *head, const data_schema *schema,
+                            bool is_label_chosen) {
+  for (int64_t column = 0; column < head->columns; column++) {
+    const column_role role = schema->columns[column].role;
+    const bool is_default_label = role == COLUMN_LABEL && !is_label_chosen;
+    if (role != COLUMN_NUMBER && !is_default_label) continue;
+    if (!csv_is_unnamed(head, column) && !(is_default_label && csv_counts_rows(head, column))) continue;
+    notify(input->context, TREADLE_WARNING,
+           "%s: %s looks like an index of the rows, but is taken for %s: --ignore %" PRId64 " leaves it out",
+           input->name, csv_column_title(head, column).text, is_default_label ? "the label" : "a feature", column + 1);
+    return;
+  }
+}
+
 static bool copy_headings(const name_list *headings, data_schema *schema) {
   for (int64_t column = 0; column < headings->count; column++) {
     const char *name = names_at(headings, column);
@@ -98,6 +113,7 @@ static treadle_status make_schema(const input_file *input, const treadle_read_op
   plan->takes_any_label = schema->columns[label].role == COLUMN_CATEGORY;
   plan->has_text_labels = plan->takes_any_label || (!token_is_empty(first) && kind_of_cell(first) != CELL_NUMBER);
   schema->columns[label].role = COLUMN_LABEL;
+  warn_of_indexes(input, head, schema, options->label != NULL);
   return TREADLE_OK;
 }
 

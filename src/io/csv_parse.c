@@ -243,10 +243,20 @@ static bool is_skipped(const csv_parser *parser) {
   return *at == '\n';
 }
 
+/* A blank line is a row only where a row needs no separator. */
+static const char *skip_record(const csv_parser *parser) {
+  const csv_head *head = &parser->plan->head;
+  const char *end = rawmemchr(parser->record, '\n');
+  const bool has_cells = head->columns == 1 || token_find((token){parser->record, end}, head->sample.separator);
+  if (has_cells && !is_comment_line(parser->record, head->sample.separator))
+    parser->plan->oddities->has_empty_row = true;
+  return end + 1;
+}
+
 /* Returns the next record, or NULL. */
 static const char *take_record(csv_parser *parser) {
   parser->outcome->lines++;
-  if (is_skipped(parser)) return (const char *)rawmemchr(parser->record, '\n') + 1;
+  if (is_skipped(parser)) return skip_record(parser);
   parser->spans_lines = parser->has_gap = false;
   const char *stop = read_cells(parser);
   if (!stop) return NULL;
@@ -260,10 +270,11 @@ static const char *take_record(csv_parser *parser) {
 }
 
 static void report_unseen(const csv_parser *parser) {
-  unseen_categories *unseen = parser->plan->unseen;
-  unseen->cells += parser->unseen_cells;
-  int64_t known = unseen->column;
-  while (parser->unseen_column < known && !atomic_compare_exchange_weak(&unseen->column, &known, parser->unseen_column))
+  table_oddities *oddities = parser->plan->oddities;
+  oddities->unseen_cells += parser->unseen_cells;
+  int64_t known = oddities->unseen_column;
+  while (parser->unseen_column < known &&
+         !atomic_compare_exchange_weak(&oddities->unseen_column, &known, parser->unseen_column))
     continue;
 }
 

@@ -23,10 +23,10 @@ treadle_status csv_plan_start(input_file *input, const header_clues *clues, csv_
   made->is_training = !clues->follows_schema;
   TRY(csv_head_read(input, clues, &made->head));
   made->columns = allocate_zeroed(made->head.columns, sizeof *made->columns);
-  made->unseen = allocate_zeroed(1, sizeof *made->unseen);
-  if (!made->columns || !made->unseen) return OUT_OF_MEMORY(input->context);
+  made->oddities = allocate_zeroed(1, sizeof *made->oddities);
+  if (!made->columns || !made->oddities) return OUT_OF_MEMORY(input->context);
   for (int64_t column = 0; column < made->head.columns; column++) made->columns[column].target = -1;
-  made->unseen->column = INT64_MAX;
+  made->oddities->unseen_column = INT64_MAX;
   return TREADLE_OK;
 }
 
@@ -63,6 +63,6 @@ void csv_follower_destroy(csv_follower *follower) {
   schema_release(&follower->plain);
   free(follower->columns);
   free(follower->sources);
-  free(follower->unseen);
+  free(follower->oddities);
   free(follower);
 }

@@ -7,11 +7,12 @@
 
 #include <stdatomic.h>
 
-/* Categories that the training data lacked, which any thread may come upon. */
+/* What deserves a warning, and any thread may come upon. */
 typedef struct {
-  _Atomic int64_t cells;
-  _Atomic int64_t column; /* one of the file's first to have any */
-} unseen_categories;
+  _Atomic int64_t unseen_cells;  /* with a category that the training data lacked */
+  _Atomic int64_t unseen_column; /* one of the file's first to have any */
+  _Atomic bool has_empty_row;
+} table_oddities;
 
 typedef struct {
   column_role role;
@@ -31,7 +32,7 @@ struct csv_follower {
   bool takes_any_label; /* as text, even a number */
   bool is_training;     /* the schema is being learnt from this file */
   char decimal_mark;
-  unseen_categories *unseen;
+  table_oddities *oddities;
 };
 
 typedef csv_follower csv_plan;

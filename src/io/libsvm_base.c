@@ -37,6 +37,11 @@ void libsvm_apply_base(parsed_rows *rows, bool zero_based) {
 
 void libsvm_warn_of_base(const input_file *input, bool zero_based, int64_t trained_columns, int64_t columns,
                          int64_t index_zero_line) {
+  if (trained_columns == 1 && columns == zero_based && !index_zero_line)
+    notify(input->context, TREADLE_WARNING,
+           "%s: each number is taken for the label of a row with no entries. If they are the values of the feature, "
+           "put a line with a name above them",
+           input->name);
   if (!zero_based && index_zero_line)
     notify(input->context, TREADLE_WARNING,
            "%s: line %" PRId64 ": index 0 is ignored, here and below, since the training data had none. If the same "

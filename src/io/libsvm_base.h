@@ -9,8 +9,8 @@
  */
 void libsvm_apply_base(parsed_rows *rows, bool zero_based);
 
-/* After the last such piece, warns if the file seems to count from the other base. `columns` is the most in any piece,
- * and `index_zero_line` is of the file, or 0. */
+/* After the last such piece, warns if the file seems to count from the other base, or to be the bare values of a
+ * model's only feature. `columns` is the most in any piece, and `index_zero_line` is of the file, or 0. */
 void libsvm_warn_of_base(const input_file *input, bool zero_based, int64_t trained_columns, int64_t columns,
                          int64_t index_zero_line);
 

@@ -164,18 +164,31 @@ static treadle_status score_pieces(predictor *job) {
   free(job->rows);
   free(job->slots);
   TRY(status);
-  if (job->source.table)
+  if (job->source.table) {
     csv_warn_of_unseen(job->source.table, &job->source.input);
-  else
+    csv_warn_of_empty_rows(job->source.table, &job->source.input);
+  } else {
     libsvm_warn_of_base(&job->source.input, job->source.zero_based, treadle_model_features(job->model), job->columns,
                         job->index_zero_line);
+  }
   return job->score.rows + job->score.dropped_rows == 0 ? libsvm_refuse_no_rows(&job->source.input) : TREADLE_OK;
 }
 
-static treadle_status score_block(predictor *job, const row_block *block, scored_piece *piece) {
-  const parsed_rows rows = {.block = *block};
-  if (job->gpu) TRY(score_on_gpu(job, &rows, piece));
-  if (!job->gpu && !score_on_cpu(job, &rows, piece)) return OUT_OF_MEMORY(job->context);
+/* Lists the dropped rows, from number `first` on, that come before the next block. */
+static bool list_drops(const treadle_dataset *data, int64_t first, parsed_rows *rows) {
+  rows->drops.length = rows->dropped = 0;
+  for (int64_t drop = first; drop < data->dropped_rows; drop++, rows->dropped++) {
+    const int64_t kept_before = data->dropped[drop] - drop - rows->block.first_row;
+    if (kept_before > rows->block.rows) break;
+    if (!buffer_append(&rows->drops, &kept_before, sizeof kept_before)) return false;
+  }
+  return true;
+}
+
+static treadle_status score_block(predictor *job, parsed_rows *rows, scored_piece *piece) {
+  if (!list_drops(job->source.whole, job->score.dropped_rows, rows)) return OUT_OF_MEMORY(job->context);
+  if (job->gpu) TRY(score_on_gpu(job, rows, piece));
+  if (!job->gpu && !score_on_cpu(job, rows, piece)) return OUT_OF_MEMORY(job->context);
   TRY(write_scored(job, piece));
   return report_progress(job->context, "predict", (double)job->score.rows / (double)job->source.whole->rows);
 }
@@ -183,9 +196,13 @@ static treadle_status score_block(predictor *job, const row_block *block, scored
 static treadle_status score_whole(predictor *job) {
   const treadle_dataset *data = job->source.whole;
   scored_piece piece = {0};
+  parsed_rows rows = {0};
   treadle_status status = TREADLE_OK;
-  for (int64_t block = 0; status == TREADLE_OK && block < data->block_count; block++)
-    status = score_block(job, &data->blocks[block], &piece);
+  for (int64_t block = 0; status == TREADLE_OK && block < data->block_count; block++) {
+    rows.block = data->blocks[block];
+    status = score_block(job, &rows, &piece);
+  }
+  buffer_release(&rows.drops);
   release_piece(&piece);
   return status;
 }

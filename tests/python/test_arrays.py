@@ -143,3 +143,15 @@ def test_matvec_takes_a_sparse_matrix(treadle, precision):
     np.save("x.npy", np.arange(5))
     treadle("matvec", "matrix.npz", "x.npy", "--precision", precision, "-o", "y.npy")
     assert np.array_equal(np.load("y.npy"), X @ np.arange(5))
+
+
+def test_a_dropped_row_keeps_its_line_in_every_block(treadle):
+    features = np.random.default_rng(0).normal(size=(9000, 40))
+    np.savez("train.npz", X=features[:99], y=features[:99, 0] > 0)
+    treadle("train", "--missing", "drop", "train.npz", "model")
+    np.save("whole.npy", features)
+    expected = np.array(treadle("predict", "whole.npy", "model", "-").stdout.split(), object)
+    features[::2, 1] = features[-1, 1] = np.nan
+    expected[::2] = expected[-1] = "NA"
+    np.save("gaps.npy", features)
+    assert treadle("predict", "gaps.npy", "model", "-").stdout.split() == list(expected)

@@ -127,3 +127,18 @@ def test_warns_of_two_spellings(treadle):
 def test_options_that_name_no_column(treadle, options, cause):
     Path("table").write_text("y,a,a,b\n1,2,3,4\n2,3,1,1\n")
     assert cause in treadle.refuses("train", *options.split(), "table", "model")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "warning"),
+    [
+        ("".join(f"{i},{i % 2},0.5\n" for i in range(9)), [], "column 1 looks like an index"),
+        ("id,y\n" + "".join(f"{i},{i % 2}\n" for i in range(1, 9)), [], "('id') looks like an index"),
+        (",Unnamed: 0,y,x\n0,7,1,0.5\n1,3,0,2\n", [], "is taken for the label: --ignore 2"),
+        (",,y,x\n0,7,1,0.5\n1,3,0,2\n", ["--label", "y"], "is taken for a feature: --ignore 2"),
+        ("y\n1,5\n2,5\n", [], "line 1 is taken for a title"),
+        ("cat,unknown\ndog,3\ncat,5\n", [], "line 1 is taken for the columns' names"),
+    ],
+)
+def test_warns_of_a_doubtful_index_or_header(treadle, text, options, warning):
+    assert warning in treadle("train", *options, "-", "model", input=text).stderr

@@ -77,6 +77,21 @@ def test_one_bare_column_is_features_to_a_model_of_a_table(treadle):
     assert treadle("predict", "-", "model", "-", input="1\n-1\n").stdout == "1\n2\n"
 
 
+def test_a_model_without_names_warns_of_what_it_cannot_match(treadle):
+    treadle("train", "-", "model", input="1,1\n2,-1\n")
+    assert "put a line with a name above" in treadle("predict", "-", "model", "-", input="1\n-1\n").stderr
+    named = treadle("predict", "-", "model", "-", input="x\n1\n-1\n")
+    assert (named.stdout, "warning" in named.stderr) == ("1\n2\n", False)
+    assert "column 1 ('id') is the label" in treadle("predict", "-", "model", "-", input="id,x\n7,1\n8,-1\n").stderr
+
+
+@pytest.mark.parametrize("rows", ["x,z\n1,1\n,\n2,2\n", "x,z\n,\n1,1\n", 'x\n1\n""\n2\n', "x\n1\n\n2\n"])
+def test_predict_warns_of_a_row_that_gets_no_line(treadle, rows):
+    treadle("train", "-", "model", input="y,x\n1,1\n2,-1\n")
+    assert "get no line" in treadle("predict", "-", "model", "-", input=rows).stderr
+    assert "get no line" not in treadle("predict", "-", "model", "-", input="x,z\n1,1\n# a,b\n\n").stderr
+
+
 def test_a_dropped_row_keeps_its_line(treadle, device):
     train(treadle, missing="drop")
     assert predict(treadle, "birds", "--device", device) == [*SPECIES[:2], "NA", *SPECIES[3:6], "NA"]
