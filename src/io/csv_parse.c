@@ -106,7 +106,8 @@ static bool refuse_record(csv_parser *parser, int64_t first_line, const cell_cur
   if (cursor->fault)
     return refuse_line(outcome_at(parser, cursor->stop), "%s: %s", csv_column_title(&plan->head, column).text,
                        cursor->fault);
-  if (record.is_broken || (record.cells >= plan->head.columns && record.used <= plan->head.columns)) return false;
+  const bool may_fit = record.is_broken || (record.cells >= plan->head.columns && record.used <= plan->head.columns);
+  if (may_fit && parser->outcome->cause[0]) return false;
   parser->outcome->lines = first_line;
   return refuse_ragged_row(plan, record.used > plan->head.columns ? record.used : record.cells, parser->outcome);
 }
