@@ -85,6 +85,7 @@ static void names_the_same_fault_at_every_cut(void) {
       {"y,a\n1,2\nNA,3\n", "line 3: column 1 ('y') is missing ('NA'): it is the label"},
       {"y,a,b\n1,2,3\n1,2\n1,2,3\n", "line 3: it has 2 cells, but line 1 has 3"},
       {"y,a\n1,2\n1,x,3\n1,2\n", "line 3: it has 3 cells, but line 1 has 2"},
+      {"y,a\n1,2\n0,3\n1,4\n0,5,6,\"x\"y\n1,7\n", "line 5: it has 4 cells, but line 1 has 2"},
       {"1,2\n1,2,3\n1,5,3\n1,2,3\n", "line 1: it has 2 cells"},
       {"y,a\n1,2,5\n1,3,5\n", "cells"},
       {"y,a\n1,2\n\"1,2\n1,3\n", "line 3: column 1 ('y'): the quote is not closed"},
