@@ -43,6 +43,7 @@ if [[ $purpose != build ]]; then
   need zstd zstd --version
   need python3-venv python3 -c 'import ensurepip'
   need liblinear-tools command -v liblinear-predict
+  need locales test -e /usr/share/i18n/locales/tr_TR
 fi
 if [[ $purpose == lint ]]; then
   need git git --version

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "base/threads.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { BLOCK_POINTS = 512, POINTS_A_THREAD = 1 << 15, NO_FACE = -1 };
@@ -34,8 +34,8 @@ static double coordinate(const mesh *grid, int axis, int64_t index, int face) {
 place_name mesh_name_place(const mesh *grid, int64_t cell, int face) {
   place_name name = {""};
   for (int axis = 0, used = 0; axis < grid->dimensions; cell /= grid->cells[axis++])
-    used += snprintf(name.text + used, sizeof name.text - (size_t)used, "%s%c = %.9g", axis ? ", " : "", "xyz"[axis],
-                     coordinate(grid, axis, cell % grid->cells[axis], face < 0 ? NO_FACE : face));
+    used += print_text(name.text + used, sizeof name.text - (size_t)used, "%s%c = %.9g", axis ? ", " : "", "xyz"[axis],
+                       coordinate(grid, axis, cell % grid->cells[axis], face < 0 ? NO_FACE : face));
   return name;
 }
 

@@ -1,12 +1,13 @@
 #include "base/error.h"
 
+#include "base/text.h"
+
 #include <stdarg.h>
-#include <stdio.h>
 
 void set_message(treadle_context *context, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(context->message, sizeof context->message, format, arguments);
+  print_text_list(context->message, sizeof context->message, format, arguments);
   va_end(arguments);
 }
 
@@ -15,7 +16,7 @@ void notify(treadle_context *context, treadle_notice_level level, const char *fo
   char text[MESSAGE_BYTES];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(text, sizeof text, format, arguments);
+  print_text_list(text, sizeof text, format, arguments);
   va_end(arguments);
   context->on_notice(context->notice_user, level, text);
 }

@@ -1,5 +1,7 @@
 #include "data/losses.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 #define CLASSES TREADLE_TASK_CLASSIFICATION
@@ -60,8 +62,7 @@ static bool spells(const char *given, const char *known) {
   for (;; given++, known++) {
     given += strspn(given, "-_ ");
     known += strspn(known, "-");
-    bool capital = *given >= 'A' && *given <= 'Z';
-    if ((capital ? *given - 'A' + 'a' : *given) != *known) return false;
+    if (lower_case(*given) != *known) return false;
     if (!*known) return true;
   }
 }

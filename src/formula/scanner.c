@@ -2,10 +2,10 @@
 
 #include "base/charconv.h"
 #include "base/lookalikes.h"
+#include "base/text.h"
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_NUMBER_BYTES = 400 }; /* room for the largest and the smallest double, written without an exponent */
@@ -22,7 +22,7 @@ void set_message_at(const scanner *s, token where, const char *format, ...) {
   char cause[256];
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(cause, sizeof cause, format, arguments);
+  print_text_list(cause, sizeof cause, format, arguments);
   va_end(arguments);
   set_message(s->context, "column %d: %s", (int)(where.start - s->text) + 1, cause);
 }

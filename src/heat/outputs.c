@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "heat/measure.h"
 #include "io/field_file.h"
 #include "treadle/table.h"
@@ -124,8 +125,8 @@ static treadle_status write_history(const heat_run *run, const probe_history *hi
   for (int i = 0; i < count; i++) {
     int used = snprintf(names[i], NAME_BYTES, i ? "T at" : "time");
     for (int axis = 0; i && axis < run->b.grid.dimensions; axis++)
-      used += snprintf(names[i] + used, (size_t)(NAME_BYTES - used), " %c=%.9g", 'x' + axis,
-                       problem->probes[i - 1].place[axis]);
+      used += print_text(names[i] + used, (size_t)(NAME_BYTES - used), " %c=%.9g", 'x' + axis,
+                         problem->probes[i - 1].place[axis]);
     columns[i] = (treadle_column){names[i], history->table + i, (size_t)count * sizeof(double), NULL};
   }
   treadle_context quiet = *run->setup.context;

@@ -1,4 +1,5 @@
 /* Puts a finding into words. */
+#include "base/text.h"
 #include "integrate/solve.h"
 
 #include <stdarg.h>
@@ -27,7 +28,7 @@ __attribute__((format(printf, 2, 3))) static void add_to_reason(treadle_integral
   size_t used = strlen(report->reason);
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(report->reason + used, sizeof report->reason - used, format, arguments);
+  print_text_list(report->reason + used, sizeof report->reason - used, format, arguments);
   va_end(arguments);
 }
 

@@ -1,12 +1,12 @@
 /* The values of a heat case that hold formulas, which stay as text until the case is run. */
 #include "io/case_values.h"
 
+#include "base/text.h"
 #include "io/field_file.h"
 #include "io/tokens.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 /* A value for each cell */
 
@@ -70,7 +70,7 @@ static bool starts_wall(const char *text, wall_kind *kind) {
   text = skip_blanks(text);
   for (*kind = WALL_INSULATED; *kind <= WALL_PERIODIC; ++*kind) {
     size_t length = strlen(WALL_FORMS[*kind].name);
-    if (strncasecmp(text, WALL_FORMS[*kind].name, length) != 0) continue;
+    if (!same_letters_within(text, WALL_FORMS[*kind].name, length)) continue;
     char next = *skip_blanks(text + length);
     return next == ':' || next == '+' || next == '\0';
   }

@@ -1,10 +1,10 @@
 #include "io/case_keys.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "io/case_values.h"
 #include "io/tokens.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,7 +90,7 @@ static int64_t spelling_distance(const char *typed, const char *key) {
     int64_t diagonal = row[0];
     row[0] += WRONG;
     for (int j = 1; j <= length; j++) {
-      int64_t matched = diagonal + (tolower((unsigned char)*typed) == key[j - 1] ? 0 : WRONG);
+      int64_t matched = diagonal + (lower_case(*typed) == key[j - 1] ? 0 : WRONG);
       diagonal = row[j];
       row[j] = least(matched, least(row[j] + WRONG, row[j - 1] + OMITTED));
     }
@@ -221,7 +221,7 @@ treadle_status treadle_heat_case_set_cells(treadle_context *context, treadle_hea
 }
 
 static const char *wall_unit(const char *value) {
-  bool has_flux = strcasestr(value, "flux"), has_convection = strcasestr(value, "convection");
+  bool has_flux = contains_letters(value, "flux"), has_convection = contains_letters(value, "convection");
   if (has_flux) return has_convection ? "(Q in W/m^2, H in W/(m^2 K))" : "(Q in W/m^2)";
   return has_convection ? "(H in W/(m^2 K))" : "";
 }

@@ -1,12 +1,12 @@
 #include "io/case_values.h"
 
+#include "base/text.h"
 #include "formula/formula.h"
 #include "io/tokens.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 char *trim_blanks(char *text) {
   text += skip_blanks(text) - text;
@@ -148,7 +148,7 @@ const value_kind AS_PROBE = {read_probe, clear_probes, true};
 static treadle_status read_schedule(const case_reader *reader, char *text, void *member) {
   static const char EVERY[] = "every:";
   case_schedule *schedule = member;
-  if (strncasecmp(text, EVERY, strlen(EVERY)) == 0)
+  if (same_letters_within(text, EVERY, strlen(EVERY)))
     return read_positive(reader, trim_blanks(text + strlen(EVERY)), &schedule->every);
   while (text) {
     double time = 0;
@@ -179,7 +179,7 @@ const value_kind AS_SCHEDULE = {read_schedule, clear_schedule, false};
 static treadle_status read_choice(const case_reader *reader, const char *text, const char *const *words,
                                   const char *advice, int *choice) {
   for (*choice = 0; words[*choice]; ++*choice)
-    if (strcasecmp(text, words[*choice]) == 0) return TREADLE_OK;
+    if (same_letters(text, words[*choice])) return TREADLE_OK;
   return REFUSE_VALUE(reader, "must be %s, not %s", advice, quote_text(text).text);
 }
 

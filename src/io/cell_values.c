@@ -1,5 +1,7 @@
 #include "io/cell_values.h"
 
+#include "base/text.h"
+
 #include "base/charconv.h"
 #include "io/parse_number.h"
 
@@ -7,7 +9,7 @@
 static bool equals_in_any_case(token cell, const char *word) {
   const char *at = cell.begin;
   for (; at < cell.end && *word; at++, word++)
-    if ((*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *word) return false;
+    if (lower_case(*at) != *word) return false;
   return at == cell.end && !*word;
 }
 

@@ -1,6 +1,7 @@
 #include "io/field_file.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "io/field_formats.h"
 #include "io/file_error.h"
 #include "io/picture/png_file.h"
@@ -8,7 +9,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
   RUN_VALUES = 1 << 15,     /* still in cache when write() copies them */
@@ -26,7 +26,7 @@ static const field_format FORMATS[] = {
 
 bool path_ends_with(const char *path, const char *ending) {
   size_t length = strlen(path), tail = strlen(ending);
-  return length >= tail && strcasecmp(path + length - tail, ending) == 0;
+  return length >= tail && same_letters(path + length - tail, ending);
 }
 
 static treadle_status find_format(treadle_context *context, const char *path, const field_format **format) {

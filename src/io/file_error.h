@@ -3,6 +3,7 @@
 #define TREADLE_IO_FILE_ERROR_H
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -15,8 +16,7 @@
 /* "NAME: cannot ACTION: reason", for the errno value `error`. */
 static inline treadle_status fail_on_file(treadle_context *context, const char *name, const char *action, int error) {
   if (error == ENOMEM) return OUT_OF_MEMORY(context);
-  char room[128];
-  const char *reason = error == EISDIR ? "it is a folder" : strerror_r(error, room, sizeof room);
+  const char *reason = error == EISDIR ? "it is a folder" : error_text(error);
   return FAIL(context, TREADLE_ERROR_FILE, "%s: cannot %s: %s", name, action, reason);
 }
 

@@ -4,11 +4,10 @@
 #include "io/mtx_header.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "io/digits.h"
 #include "io/file_error.h"
 #include "io/tokens.h"
-
-#include <strings.h>
 
 #define REFUSE(input, ...) FAIL_AT_LINE((input)->context, (input)->name, (input)->lines, __VA_ARGS__)
 
@@ -44,7 +43,7 @@ static const banner_word SYMMETRY = {
     {{"general", MTX_GENERAL}, {"symmetric", MTX_SYMMETRIC}, {"skew-symmetric", MTX_SKEW}, {"hermitian", COMPLEX}}};
 
 static bool spells(token word, const char *text) {
-  return (size_t)(word.end - word.begin) == strlen(text) && strncasecmp(word.begin, text, strlen(text)) == 0;
+  return (size_t)(word.end - word.begin) == strlen(text) && same_letters_within(word.begin, text, strlen(text));
 }
 
 /* The end of "%%MatrixMarket", or NULL. One public collection of graphs writes a single percent sign. */
@@ -52,7 +51,7 @@ static const char *skip_banner(const char *text, const char *end) {
   const char *at = text;
   while (at < end && (*at == '%' || is_separator(*at))) at++;
   if (at == text || (size_t)(end - at) < strlen(BANNER)) return NULL;
-  return strncasecmp(at, BANNER, strlen(BANNER)) == 0 ? at + strlen(BANNER) : NULL;
+  return same_letters_within(at, BANNER, strlen(BANNER)) ? at + strlen(BANNER) : NULL;
 }
 
 bool mtx_is_next(const input_file *input) {

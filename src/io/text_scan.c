@@ -1,5 +1,6 @@
 #include "io/text_scan.h"
 
+#include "base/text.h"
 #include "base/threads.h"
 #include "io/cells.h"
 #include "io/decimal_scan.h"
@@ -7,7 +8,6 @@
 #include "io/long_line.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
 bool refuse_line(piece_outcome *outcome, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(outcome->cause, sizeof outcome->cause, format, arguments);
+  print_text_list(outcome->cause, sizeof outcome->cause, format, arguments);
   va_end(arguments);
   return false;
 }

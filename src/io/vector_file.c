@@ -1,6 +1,7 @@
 #include "io/vector_file.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "io/field_file.h"
 #include "io/file_error.h"
 #include "io/mtx_read.h"
@@ -10,7 +11,6 @@
 #include "io/table_read.h"
 #include "io/table_write.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Rounds a vector of doubles. Messages name `lines[row]`, or the row itself where the file has no lines. */
@@ -29,8 +29,8 @@ static treadle_status round_to_floats(const input_file *input, const int64_t *li
   if (lost >= 0) {
     int64_t row = lost % vector->length;
     char message[MESSAGE_BYTES];
-    snprintf(message, sizeof message, "%s: %s %" PRId64 ": the number %g %s", input->name, lines ? "line" : "row",
-             lines ? lines[row] : row + 1, wide[lost], overflows ? OVERFLOWS_FLOAT : VANISHES_IN_FLOAT);
+    print_text(message, sizeof message, "%s: %s %" PRId64 ": the number %g %s", input->name, lines ? "line" : "row",
+               lines ? lines[row] : row + 1, wide[lost], overflows ? OVERFLOWS_FLOAT : VANISHES_IN_FLOAT);
     if (overflows)
       set_message(input->context, "%s", message);
     else

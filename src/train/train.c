@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "train/settings.h"
 #include "train/training.h"
 
@@ -27,7 +28,7 @@ const char *fit_limit_name(fit_state state) {
 
 static void warn_of_stop(treadle_context *context, fit_state state, double gap) {
   char distance[32] = "with no known gap";
-  if (isfinite(gap)) snprintf(distance, sizeof distance, "at a gap of %.3g", gap);
+  if (isfinite(gap)) print_text(distance, sizeof distance, "at a gap of %.3g", gap);
   notify(context, TREADLE_WARNING, "training did not converge: it reached %s, %s. The best model found is kept; %s",
          fit_limit_name(state), distance,
          state == FIT_OUT_OF_TIME ? "--start can go on from it"

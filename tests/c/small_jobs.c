@@ -6,14 +6,13 @@
 #include <string.h>
 
 const small_job *small_jobs_set_up(int *count) {
-  enum { MOST_JOBS = 128 };
-  static small_job all[MOST_JOBS + 1];
+  static small_job all[MOST_SMALL_JOBS + 1];
   enter_scratch_folder();
   const small_job *lists[] = {file_jobs(), training_jobs(), algebra_jobs(), integration_jobs(), heat_jobs()};
   *count = 0;
   for (size_t list = 0; list < sizeof lists / sizeof *lists; list++)
     for (const small_job *job = lists[list]; job->name; job++) {
-      CHECK(*count < MOST_JOBS);
+      CHECK(*count < MOST_SMALL_JOBS);
       all[(*count)++] = *job;
     }
   return all;

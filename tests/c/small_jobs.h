@@ -5,7 +5,7 @@
 #include "base/digest.h"
 #include "treadle/treadle.h"
 
-enum { MOST_JOB_OUTPUTS = 8 };
+enum { MOST_SMALL_JOBS = 128, MOST_JOB_OUTPUTS = 8 };
 
 typedef struct small_job small_job;
 struct small_job {

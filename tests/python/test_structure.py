@@ -51,6 +51,15 @@ def test_the_library_exports_its_api_and_nothing_else():
     assert {line.split()[-1] for line in symbols.splitlines()} == declared
 
 
+def test_the_library_calls_nothing_that_heeds_the_locale():
+    """src/base/text.h has what to call instead."""
+    heeds = r"strn?casecmp|strcasestr|strcoll|strto(d|f|ld)|atof|strerror(_r)?|__ctype_\w+|\w*v\w*printf\w*"
+    lines = tool("nm")("--undefined-only", "--print-file-name", BUILD / "libtreadle.a").stdout.splitlines()
+    assert {line.split(":")[-2] for line in lines if re.search(rf" U ({heeds})$", line)} == {"text.c.o"}
+    real_number = r'printf\([^;]*"[^"]*%[-+#0-9.*]*L?[aefg]'
+    assert [path.name for path in sources("src") if re.search(real_number, path.read_text())] == []
+
+
 def test_the_command_loads_no_large_library_at_start_up():
     needed = re.findall(r"NEEDED.*\[(.*)\]", tool("readelf")("--dynamic", TREADLE).stdout)
     assert "libc.so.6" in needed
