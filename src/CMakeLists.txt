@@ -26,8 +26,9 @@ endif()
 # Only the CPU's kernels may fuse multiplies and adds: predictions must have LIBLINEAR's bits.
 # They are vectorised by hand or by pragma; at -O3, GCC also vectorises the sparse loops, into slower code.
 set(levels backend/cpu/level_plain.c backend/cpu/level_avx2.c backend/cpu/level_avx512.c)
-if(NOT TREADLE_SANITIZE)
-  set(unroll -funroll-loops)
+set(unroll -funroll-loops)
+if(TREADLE_SANITIZE)
+  set(unroll -Dalways_inline=) # with every access checked, unrolling and forced inlining take minutes to compile
 endif()
 set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -O2 ${unroll}
   -ffp-contract=fast -fno-math-errno -fno-trapping-math)

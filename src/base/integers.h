@@ -7,8 +7,6 @@
 /* Marks a function in a header that both the C compiler and CUDA's compilers compile. */
 #ifdef __CUDACC__
 #define PORTABLE static __host__ __device__ __forceinline__
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define PORTABLE static inline /* with every access checked, forced inlining takes minutes to compile */
 #else
 #define PORTABLE static inline __attribute__((always_inline))
 #endif

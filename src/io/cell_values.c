@@ -5,7 +5,7 @@
 #include "base/charconv.h"
 #include "io/parse_number.h"
 
-/* `word` is in lower case. Unlike strncasecmp(), this does not depend on the locale. */
+/* `word` is in lower case. */
 static bool equals_in_any_case(token cell, const char *word) {
   const char *at = cell.begin;
   for (; at < cell.end && *word; at++, word++)
