@@ -28,7 +28,7 @@ endif()
 set(levels backend/cpu/level_plain.c backend/cpu/level_avx2.c backend/cpu/level_avx512.c)
 set(unroll -funroll-loops)
 if(TREADLE_SANITIZE)
-  set(unroll -Dalways_inline=) # with every access checked, unrolling and forced inlining take minutes to compile
+  set(unroll -Og -Dalways_inline=) # with every access checked, unrolling and inlining take minutes to compile
 endif()
 set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -O2 ${unroll}
   -ffp-contract=fast -fno-math-errno -fno-trapping-math)

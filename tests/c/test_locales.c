@@ -18,8 +18,8 @@ static void choose_turkish(void) {
   char folder[PATH_MAX];
   CHECK(getcwd(folder, sizeof folder) && setenv("LOCPATH", folder, 1) == 0);
   /* NOLINTNEXTLINE(cert-env33-c): the commands are fixed */
-  bool is_chosen = system("localedef -i tr_TR -f ISO-8859-9 ./turkish") == 0 && setlocale(LC_ALL, "turkish");
-  CHECK(system("rm -rf turkish") == 0); /* NOLINT(cert-env33-c) */
+  bool is_chosen = system("localedef -i tr_TR -f ISO-8859-9 ./tr_TR") == 0 && setlocale(LC_ALL, "tr_TR");
+  CHECK(system("rm -rf tr_TR") == 0); /* NOLINT(cert-env33-c) */
   if (!is_chosen) check_skip("localedef cannot make a Turkish locale: install the package locales");
   CHECK(strcmp(localeconv()->decimal_point, ",") == 0 && tolower('I') != 'i');
 }
