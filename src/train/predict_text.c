@@ -1,15 +1,14 @@
 #include "train/predict_text.h"
 
+#include "base/text.h"
 #include "io/format_number.h"
 #include "io/table_write.h"
-
-#include <strings.h>
 
 static const char NO_PREDICTION[] = "NA";
 
 static bool has_ending(const char *path, const char *ending) {
   const char *dot = strrchr(path, '.');
-  return dot && strcasecmp(dot, ending) == 0;
+  return dot && same_letters(dot, ending);
 }
 
 /* Numbers keep LIBLINEAR's layout, whatever the file is called. */

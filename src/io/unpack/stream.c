@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -67,7 +67,7 @@ int stream_hold(byte_stream *stream, int64_t bytes) {
 int stream_refuse(byte_stream *stream, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  vsnprintf(stream->fault, sizeof stream->fault, format, arguments);
+  print_text_list(stream->fault, sizeof stream->fault, format, arguments);
   va_end(arguments);
   return STREAM_FAULT;
 }
