@@ -11,7 +11,10 @@
 #include <unistd.h>
 
 /* exit() would wait for CUDA: to shut down, or to finish a start that the job turned out not to need. */
-static _Noreturn void end_at_once(int status) { _exit(status); }
+static _Noreturn void end_at_once(int status) {
+  interrupt_deliver();
+  _exit(status);
+}
 
 static void print_message(const char *level, const char *format, va_list arguments) {
   progress_erase();

@@ -2,7 +2,6 @@
 
 #include "console.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,17 +53,9 @@ bool outputs_collide(const char *first, const char *second) {
   return strcmp(resolve_path(first).text, resolve_path(second).text) == 0;
 }
 
-void require_writable(const char *output) {
-  if (is_standard_stream(output)) return;
+void require_writable(treadle_context *context, const char *output) {
   if (!*output) fail("the name of the output file is empty");
-  struct stat file;
-  if (stat(output, &file) == 0) {
-    if (S_ISDIR(file.st_mode)) fail("%s: cannot write: it is a folder", output);
-    return;
-  }
-  char folder[PATH_MAX];
-  snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(output) - output), output);
-  if (errno != ENOENT || eaccess(folder, W_OK) != 0) fail("%s: cannot write: %s", output, strerror(errno));
+  require(context, treadle_output_check(context, output));
 }
 
 /* Also true of /dev/stdout and the like, except on a terminal or /dev/null, where sharing does no harm. */

@@ -2,6 +2,8 @@
 #ifndef TREADLE_CLI_FILES_H
 #define TREADLE_CLI_FILES_H
 
+#include "treadle/output.h"
+
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,8 +30,8 @@ full_path resolve_path(const char *path);
 /* Whether both would be written to one file or stream. A device such as /dev/null may be shared. */
 bool outputs_collide(const char *first, const char *second);
 
-/* Fails if `output` plainly cannot be written, so that this is known before the work. */
-void require_writable(const char *output);
+/* Fails if `output` cannot be written, so that this is known before the work. */
+void require_writable(treadle_context *context, const char *output);
 
 /* Standard output, unless `output` goes there: then standard error, or a failure if the report is to be JSON. */
 FILE *report_stream(const char *output, bool json);

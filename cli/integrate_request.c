@@ -125,7 +125,7 @@ static void check_formula_options(const integrate_request *request, const given_
     fail("--seed does not go with --rule adaptive, which is not random");
 }
 
-static void choose_streams(integrate_request *request, const char *output) {
+static void choose_streams(treadle_context *context, integrate_request *request, const char *output) {
   bool has_rows = is_sweep(request) || request->cumulative;
   if (output && !has_rows) fail("-o needs rows to write: give --sweep, --sweep-file or --cumulative");
   request->table_path = !output && has_rows && !request->line.json ? "-" : output;
@@ -134,7 +134,7 @@ static void choose_streams(integrate_request *request, const char *output) {
   request->report_stream = report_stream(request->table_path, request->line.json);
   const char *input = request->samples_path ? request->samples_path : request->sweep_path;
   if (input) require_distinct(input, request->table_path);
-  require_writable(request->table_path);
+  require_writable(context, request->table_path);
 }
 
 integrate_request read_integrate_request(treadle_context *context, char **words) {
@@ -164,6 +164,6 @@ integrate_request read_integrate_request(treadle_context *context, char **words)
     check_samples_options(&request, &given);
   else
     check_formula_options(&request, &given);
-  choose_streams(&request, given.output);
+  choose_streams(context, &request, given.output);
   return request;
 }

@@ -1,5 +1,5 @@
 /* Ctrl-C and its kin end the process at once, except while an output file is half written. Then they cancel the
- * library's call, which removes its temporary file, and take effect when that call returns. */
+ * library's call, which removes its temporary file, and take effect when that call returns, or after half a second. */
 #ifndef TREADLE_CLI_INTERRUPT_H
 #define TREADLE_CLI_INTERRUPT_H
 
@@ -8,8 +8,8 @@
 /* Call before writing an output file. */
 void interrupt_defer(void);
 
-/* Likewise for a call that saves its work when cancelled. It may take its time, unless a second signal comes later. */
-void interrupt_defer_patiently(void);
+/* The call now saves its work when cancelled. It may take its time, unless a second signal comes later. */
+void interrupt_be_patient(void);
 
 bool interrupt_is_pending(void);
 

@@ -49,13 +49,13 @@ static void read_precision(const char *name, const char *text, void *target) {
   *(treadle_number_type *)target = is_float ? TREADLE_FLOAT : TREADLE_DOUBLE;
 }
 
-static void check_files(const matvec_request *request) {
+static void check_files(treadle_context *context, const matvec_request *request) {
   if (is_standard_stream(request->matrix_path) && is_standard_stream(request->vector_path))
     fail("MATRIX and VECTOR cannot both come from standard input");
   if (!request->output_path) return;
   require_distinct(request->matrix_path, request->output_path);
   require_distinct(request->vector_path, request->output_path);
-  require_writable(request->output_path);
+  require_writable(context, request->output_path);
 }
 
 static void require_matching_length(const matvec_request *request, const treadle_matrix_arrays *matrix,
@@ -154,7 +154,7 @@ void run_matvec(treadle_context *context, char **words) {
   request.vector_path = line.files[1];
   if (!request.output_path && !line.json) request.output_path = "-";
   bool prints_y = request.output_path && report_stream(request.output_path, line.json) != stdout;
-  check_files(&request);
+  check_files(context, &request);
   if (!line.demands_gpu) require(context, treadle_context_set_device(context, "cpu"));
   progress_follow(context, request.quiet || prints_y); /* a bar would land among the numbers on the same terminal */
 

@@ -45,12 +45,13 @@ static bool shows_usual_metrics(const treadle_model *model, bool json, bool quie
   return json || (!quiet && treadle_model_solver(model) == TREADLE_NO_SOLVER);
 }
 
-static void check_files(const char *data_path, const char *model_path, const char *output_path) {
+static void check_files(treadle_context *context, const char *data_path, const char *model_path,
+                        const char *output_path) {
   if (is_standard_stream(data_path) && is_standard_stream(model_path))
     fail("DATA and MODEL cannot both come from standard input");
   require_distinct(data_path, output_path);
   require_distinct(model_path, output_path);
-  require_writable(output_path);
+  require_writable(context, output_path);
 }
 
 void run_predict(treadle_context *context, char **words) {
@@ -67,7 +68,7 @@ void run_predict(treadle_context *context, char **words) {
   command_line line = read_command_line(context, &syntax, options, words);
   const char *data_path = line.files[0], *model_path = line.files[1], *output_path = line.files[2];
   FILE *report = report_stream(output_path, line.json);
-  check_files(data_path, model_path, output_path);
+  check_files(context, data_path, model_path, output_path);
   progress_follow(context, quiet || report != stdout); /* a bar would land among predictions on the same terminal */
 
   treadle_model *model = NULL;

@@ -26,6 +26,11 @@ static struct {
   double elapsed, fraction, latest_fraction;
 } forecast = {.latest_fraction = INFINITY};
 
+static struct {
+  const char *stage;
+  double seconds;
+} protection;
+
 double seconds_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -38,6 +43,8 @@ void progress_erase(void) {
 }
 
 void progress_forecast(const char *stage) { forecast.stage = stage; }
+
+void progress_protect(const char *stage, double seconds) { protection.stage = stage, protection.seconds = seconds; }
 
 static void draw_time_left(double fraction, double elapsed) {
   static const double least_seconds = 0.5; /* to judge the pace by */
@@ -74,6 +81,7 @@ static bool on_progress(void *user, const char *stage, double fraction) {
     draw(stage, fraction, elapsed);
     bar.next_draw = elapsed + redraw_seconds;
   }
+  if (protection.stage && elapsed >= protection.seconds && strcmp(stage, protection.stage) == 0) interrupt_be_patient();
   return !interrupt_is_pending();
 }
 

@@ -15,4 +15,7 @@ void progress_erase(void);
 
 double seconds_now(void);
 
+/* Once the job is in this stage and has run so long, it has work to save, and Ctrl-C waits for that. */
+void progress_protect(const char *stage, double seconds);
+
 #endif

@@ -15,12 +15,12 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static void check_output(const train_request *request, const char *output) {
+static void check_output(treadle_context *context, const train_request *request, const char *output) {
   require_distinct(request->data_path, output);
   if (request->costs_path) require_distinct(request->costs_path, output);
   if (request->weights_path) require_distinct(request->weights_path, output);
   if (request->selection.held_out_path) require_distinct(request->selection.held_out_path, output);
-  require_writable(output);
+  require_writable(context, output);
 }
 
 typedef struct {
@@ -28,14 +28,14 @@ typedef struct {
 } train_output;
 
 /* Returns where the report goes: to standard output, unless an output does. */
-static FILE *check_outputs(const train_request *request) {
+static FILE *check_outputs(treadle_context *context, const train_request *request) {
   const train_output outputs[] = {
       {"model", request->model_path}, {"trace", request->trace_path}, {"path", request->selection.path_path}};
   FILE *stream = stdout;
   for (const train_output *output = outputs; output < outputs + sizeof outputs / sizeof *outputs; output++) {
     if (!output->path) continue;
     if (stream == stdout) stream = report_stream(output->path, request->line.json);
-    check_output(request, output->path);
+    check_output(context, request, output->path);
     if (request->start_path && output != outputs) require_distinct(request->start_path, output->path);
     for (const train_output *earlier = outputs; earlier < output; earlier++)
       if (earlier->path && outputs_collide(output->path, earlier->path))
@@ -112,7 +112,7 @@ static void print_summary(FILE *report, const train_request *request, const trai
 
 void run_train(treadle_context *context, char **words) {
   train_request request = read_train_request(context, words);
-  FILE *report = check_outputs(&request);
+  FILE *report = check_outputs(context, &request);
   read_train_inputs(context, &request);
   train_trace trace = {0};
   request.options.trace = request.trace_path ? record_iteration : NULL;

@@ -12,6 +12,7 @@
 #include "treadle/matrix.h"
 #include "treadle/matrix_files.h"
 #include "treadle/model.h"
+#include "treadle/output.h"
 #include "treadle/predict.h"
 #include "treadle/reading.h"
 #include "treadle/samples.h"

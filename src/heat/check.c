@@ -107,7 +107,7 @@ treadle_status heat_check_case(treadle_context *context, const treadle_heat_case
   TRY(problem->steady ? check_steady(context, problem) : check_timed(context, problem));
   for (int i = 0; i < problem->probe_count; i++) TRY(check_probe(context, &problem->probes[i], grid));
   for (int i = 0; i < problem->output_count; i++) TRY(field_file_check(context, problem->outputs[i]));
-  if (problem->history) TRY(output_check(context, problem->history));
-  if (problem->checkpoint) TRY(output_check(context, problem->checkpoint));
+  if (problem->history) TRY(treadle_output_check(context, problem->history));
+  if (problem->checkpoint) TRY(treadle_output_check(context, problem->checkpoint));
   return TREADLE_OK;
 }

@@ -40,7 +40,7 @@ treadle_status field_file_check(treadle_context *context, const char *path) {
   const field_format *format = NULL;
   TRY(find_format(context, path, &format));
   if (format->write == picture_write) TRY(png_file_check(context, path));
-  return output_check(context, path);
+  return treadle_output_check(context, path);
 }
 
 static treadle_status write_runs(output_file *output, const field *temperatures, bool swaps, uint64_t *run) {

@@ -91,31 +91,20 @@ static int create_replacement(output_file *output, const struct stat *old) {
   return 0;
 }
 
+static int share_descriptor(output_file *output, int descriptor) {
+  int flags = fcntl(descriptor, F_GETFL);
+  return flags < 0 || (flags & O_ACCMODE) == O_RDONLY ? EBADF : hold(output, fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+}
+
 static int open_path(output_file *output, const char *path) {
   int error = follow_links(path, output->target);
   if (error) return error;
   int descriptor = descriptor_named(output->target);
-  if (descriptor >= 0) return hold(output, fcntl(descriptor, F_DUPFD_CLOEXEC, 0));
+  if (descriptor >= 0) return share_descriptor(output, descriptor);
   struct stat old;
   if (stat(path, &old) != 0) return errno == ENOENT && *path ? create_temporary(output, DEFFILEMODE) : errno;
-  return S_ISREG(old.st_mode) ? create_replacement(output, &old) : hold(output, open(path, O_WRONLY | O_CLOEXEC));
-}
-
-static int try_path(const char *path) {
-  struct stat old;
-  if (stat(path, &old) == 0) {
-    if (S_ISDIR(old.st_mode)) return EISDIR;
-    return eaccess(path, W_OK) == 0 ? 0 : errno;
-  }
-  if (errno != ENOENT || !*path) return errno;
-  char folder[PATH_MAX + 1];
-  snprintf(folder, sizeof folder, "%.*s.", folder_length(path), path);
-  return eaccess(folder, W_OK) == 0 ? 0 : errno;
-}
-
-treadle_status output_check(treadle_context *context, const char *path) {
-  int error = strcmp(path, "-") == 0 ? 0 : try_path(path);
-  return error ? fail_on_file(context, path, "write", error) : TREADLE_OK;
+  if (S_ISREG(old.st_mode)) return create_replacement(output, &old);
+  return hold(output, (int)TEMP_FAILURE_RETRY(open(path, O_WRONLY | O_CLOEXEC))); /* a pipe waits for its reader */
 }
 
 treadle_status output_open(treadle_context *context, const char *path, output_file *output) {
@@ -146,4 +135,16 @@ treadle_status output_finish(output_file *output, treadle_status status) {
   if (status == TREADLE_OK && error) status = fail_on_file(output->context, output->name, "write", error);
   if (status != TREADLE_OK && replacing) unlink(output->temporary);
   return status;
+}
+
+/* It makes the temporary file and drops it, since permissions do not tell all: root passes them even in /proc.
+ * A pipe or a device is not opened, since whatever is at its other end would notice. */
+treadle_status treadle_output_check(treadle_context *context, const char *path) {
+  struct stat old;
+  bool is_special = strcmp(path, "-") != 0 && stat(path, &old) == 0 && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode);
+  if (is_special) return TREADLE_OK;
+  output_file trial;
+  TRY(output_open(context, path, &trial));
+  output_finish(&trial, TREADLE_CANCELLED);
+  return TREADLE_OK;
 }

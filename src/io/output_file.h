@@ -5,6 +5,7 @@
 #define TREADLE_IO_OUTPUT_FILE_H
 
 #include "base/context.h"
+#include "treadle/output.h"
 
 #include <limits.h>
 #include <stdint.h>
@@ -17,9 +18,6 @@ typedef struct {
   char temporary[PATH_MAX]; /* empty when writing directly, and while the file has no name */
   bool nameless;
 } output_file;
-
-/* Fails if the path plainly cannot be written, so that this is known before the work. It touches nothing. */
-treadle_status output_check(treadle_context *context, const char *path);
 
 /* After success, output_finish() must follow. */
 treadle_status output_open(treadle_context *context, const char *path, output_file *output);

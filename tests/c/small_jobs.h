@@ -19,6 +19,7 @@ struct small_job {
 
 /* Each writes or builds its jobs' inputs, and returns the list. */
 const small_job *file_jobs(void);
+const small_job *archive_jobs(void); /* of the files of file_jobs() */
 const small_job *training_jobs(void);
 const small_job *algebra_jobs(void);
 const small_job *integration_jobs(void);

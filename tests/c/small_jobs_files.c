@@ -4,6 +4,7 @@
 #include "small_jobs.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static double figure_of_dataset(const treadle_dataset *dataset) {
   double sum = (double)dataset->columns;
@@ -18,6 +19,59 @@ static treadle_status read_data(treadle_context *context, const small_job *job, 
   if (status == TREADLE_OK) *figure = figure_of_dataset(dataset);
   treadle_dataset_destroy(dataset);
   return status;
+}
+
+static treadle_read_options options_for_people(void) {
+  static const char *const IGNORED[] = {"id"}, *const CATEGORICAL[] = {"town"};
+  return (treadle_read_options){.size = sizeof(treadle_read_options),
+                                .label = "kind",
+                                .ignored = IGNORED,
+                                .ignored_count = 1,
+                                .categorical = CATEGORICAL,
+                                .categorical_count = 1,
+                                .missing = TREADLE_MISSING_MEAN};
+}
+
+/* Reads the table, and then again as held-out rows would be. */
+static treadle_status read_people(treadle_context *context, const small_job *job, double *figure) {
+  treadle_dataset *first = NULL, *second = NULL;
+  treadle_read_options options = options_for_people();
+  treadle_status status = treadle_dataset_read_with(context, job->details, &options, &first);
+  options.like = first;
+  if (status == TREADLE_OK) status = treadle_dataset_read_with(context, job->details, &options, &second);
+  if (status == TREADLE_OK) *figure = figure_of_dataset(first) + figure_of_dataset(second);
+  treadle_dataset_destroy(second);
+  treadle_dataset_destroy(first);
+  return status;
+}
+
+typedef struct {
+  const char *data;
+  bool is_of_people;
+} model_source;
+
+/* The model takes over how its data were read. */
+static treadle_status make_model(treadle_context *context, const model_source *source, treadle_loss loss,
+                                 const char *path) {
+  treadle_dataset *dataset = NULL;
+  treadle_model *model = NULL;
+  const treadle_read_options people = options_for_people();
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  options.loss = loss;
+  options.method = TREADLE_METHOD_NEWTON;
+  options.bias = 0.5;
+  treadle_status status =
+      treadle_dataset_read_with(context, source->data, source->is_of_people ? &people : NULL, &dataset);
+  if (status == TREADLE_OK) status = treadle_train(context, dataset, &options, &model, NULL);
+  if (status == TREADLE_OK) status = treadle_model_write(context, model, path);
+  treadle_model_destroy(model);
+  treadle_dataset_destroy(dataset);
+  return status;
+}
+
+static treadle_status train_on_file(treadle_context *context, const small_job *job, double *figure) {
+  *figure = 0; /* the result is the file */
+  return make_model(context, job->details, TREADLE_LOSS_LOGISTIC, job->outputs[0]);
 }
 
 static treadle_status copy_rows(treadle_context *context, const small_job *job, double *figure) {
@@ -91,19 +145,40 @@ static void write_long_file(const char *path) {
   CHECK(fclose(file) == 0);
 }
 
-static void write_trained_model(const char *data, treadle_loss loss, const char *path) {
+static const model_source PEOPLE = {"people.csv", true}, HASHED = {"hashed.svm", false};
+
+static void write_models(void) {
   treadle_context *context = cpu_context(1);
-  treadle_dataset *dataset = NULL;
-  treadle_model *model = NULL;
-  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
-  options.loss = loss;
-  options.bias = 0.5;
-  CHECK_OK(context, treadle_dataset_read(context, data, &dataset));
-  CHECK_OK(context, treadle_train(context, dataset, &options, &model, NULL));
-  CHECK_OK(context, treadle_model_write(context, model, path));
-  treadle_model_destroy(model);
-  treadle_dataset_destroy(dataset);
+  CHECK_OK(context, make_model(context, &(model_source){"short.svm", false}, TREADLE_LOSS_LOGISTIC, "logistic.model"));
+  CHECK_OK(context, make_model(context, &(model_source){"groups.svm", false}, TREADLE_LOSS_HUBER, "huber.model"));
+  CHECK_OK(context, make_model(context, &PEOPLE, TREADLE_LOSS_LOGISTIC, "people.model"));
+  CHECK_OK(context, make_model(context, &HASHED, TREADLE_LOSS_LOGISTIC, "hashed.model"));
   treadle_context_destroy(context);
+}
+
+/* Leaves a job out if its packer, or the library that unpacks it, is not installed. */
+const small_job *archive_jobs(void) {
+  static const struct {
+    const char *command;
+    small_job job;
+  } ARCHIVES[] = {{"gzip <short.svm >short.gz", {"read gzip", read_data, "short.gz", {0}, 0}},
+                  {"bzip2 -1 <short.svm >short.bz2", {"read bzip2", read_data, "short.bz2", {0}, 0}},
+                  {"xz -0 <short.svm >short.xz", {"read xz", read_data, "short.xz", {0}, 0}},
+                  {"zstd <people.csv >people.zst", {"read zstd", read_people, "people.zst", {0}, 0}},
+                  {"tar cf - short.svm | gzip >short.tgz", {"read tar", read_data, "short.tgz", {0}, 0}}};
+  enum { COUNT = sizeof ARCHIVES / sizeof *ARCHIVES };
+  static small_job jobs[COUNT + 1];
+  treadle_context *context = cpu_context(1);
+  for (int i = 0, kept = 0; i < COUNT; i++) {
+    const small_job *job = &ARCHIVES[i].job;
+    double figure = 0;
+    if (system(ARCHIVES[i].command) == 0 && job->run(context, job, &figure) == TREADLE_OK) /* NOLINT(cert-env33-c) */
+      jobs[kept++] = *job;
+    else
+      printf("left out: %s %s\n", job->name, treadle_context_message(context));
+  }
+  treadle_context_destroy(context);
+  return jobs;
 }
 
 const small_job *file_jobs(void) {
@@ -111,10 +186,19 @@ const small_job *file_jobs(void) {
       "short.svm", "logistic.model", true, {{TREADLE_METRIC_AUC, 0}, {TREADLE_METRIC_LOG_LOSS, 0}}};
   static const prediction RANKS = {
       "groups.svm", "huber.model", false, {{TREADLE_METRIC_NDCG, 2}, {TREADLE_METRIC_MAE, 0}}};
+  static const prediction NAMES = {
+      "people.csv", "people.model", true, {{TREADLE_METRIC_AUC, 0}, {TREADLE_METRIC_F1, 0}}};
+  static const prediction SPARSELY = {
+      "hashed.svm", "hashed.model", false, {{TREADLE_METRIC_AUC, 0}, {TREADLE_METRIC_F1, 0}}};
   static const small_job JOBS[] = {
       {"read LIBSVM", read_data, "short.svm", {0}, 0},
       {"read LIBSVM with groups", read_data, "groups.svm", {0}, 0},
       {"read LIBSVM on threads", read_data, "long.svm", {0}, 0},
+      {"read CSV", read_people, "people.csv", {0}, 0},
+      {"train on CSV", train_on_file, &PEOPLE, {"people-new.model"}, 0},
+      {"train on hashed features", train_on_file, &HASHED, {"hashed-new.model"}, 0},
+      {"predict names", predict, &NAMES, {"names.txt"}, 0},
+      {"predict with a sparse model", predict, &SPARSELY, {"sparsely.txt"}, 0},
       {"copy rows", copy_rows, NULL, {0}, 0},
       {"read and write a table", copy_table, "table.csv", {"table-copy.csv"}, 0},
       {"read and write LIBLINEAR's model", copy_model, "logistic.model", {"logistic-copy.model"}, 0},
@@ -126,7 +210,8 @@ const small_job *file_jobs(void) {
   write_text("groups.svm", "2 qid:1 1:0.5\n0 qid:1 2:1.5\n1.5 qid:2 1:0.25 3:1\n0 qid:2 3:2\n");
   write_text("table.csv", "when,\"how much\"\nMonday,1.5\nTuesday,-2.25e-9\n");
   write_long_file("long.svm");
-  write_trained_model("short.svm", TREADLE_LOSS_LOGISTIC, "logistic.model");
-  write_trained_model("groups.svm", TREADLE_LOSS_HUBER, "huber.model");
+  write_text("hashed.svm", "1 2000000000:0.5 0:1\r\n-1 7:1.5 # a comment\r\n");
+  write_text("people.csv", "A survey\nid;height;town;kind\n1;1,75;Izmir;\"a;b\"\n2;;Bonn;IDLE\n3;1,5;Izmir;IDLE\n");
+  write_models();
   return JOBS;
 }
