@@ -25,6 +25,9 @@ const small_job *algebra_jobs(void);
 const small_job *integration_jobs(void);
 const small_job *heat_jobs(void);
 
+/* Runs a job whose details are the path of a data file. */
+treadle_status read_data_job(treadle_context *context, const small_job *job, double *figure);
+
 /* Enters a scratch folder, and returns all those lists as one. */
 const small_job *small_jobs_set_up(int *count);
 

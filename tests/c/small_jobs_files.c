@@ -1,10 +1,10 @@
 /* Reading data, tables and models, writing them, and predicting. */
+#include "base/error.h"
 #include "data/dataset.h"
 #include "files.h"
 #include "small_jobs.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static double figure_of_dataset(const treadle_dataset *dataset) {
   double sum = (double)dataset->columns;
@@ -13,7 +13,7 @@ static double figure_of_dataset(const treadle_dataset *dataset) {
   return sum;
 }
 
-static treadle_status read_data(treadle_context *context, const small_job *job, double *figure) {
+treadle_status read_data_job(treadle_context *context, const small_job *job, double *figure) {
   treadle_dataset *dataset = NULL;
   treadle_status status = treadle_dataset_read(context, job->details, &dataset);
   if (status == TREADLE_OK) *figure = figure_of_dataset(dataset);
@@ -72,6 +72,14 @@ static treadle_status make_model(treadle_context *context, const model_source *s
 static treadle_status train_on_file(treadle_context *context, const small_job *job, double *figure) {
   *figure = 0; /* the result is the file */
   return make_model(context, job->details, TREADLE_LOSS_LOGISTIC, job->outputs[0]);
+}
+
+static treadle_status describe(treadle_context *context, const small_job *job, double *figure) {
+  treadle_description found = TREADLE_DESCRIPTION_INIT;
+  TRY(treadle_data_describe(context, job->details, NULL, &found));
+  *figure = figure_of_dataset(found.dataset) + found.finding_count + found.class_count + found.greatest_scale;
+  treadle_description_release(&found);
+  return TREADLE_OK;
 }
 
 static treadle_status copy_rows(treadle_context *context, const small_job *job, double *figure) {
@@ -156,31 +164,6 @@ static void write_models(void) {
   treadle_context_destroy(context);
 }
 
-/* Leaves a job out if its packer, or the library that unpacks it, is not installed. */
-const small_job *archive_jobs(void) {
-  static const struct {
-    const char *command;
-    small_job job;
-  } ARCHIVES[] = {{"gzip <short.svm >short.gz", {"read gzip", read_data, "short.gz", {0}, 0}},
-                  {"bzip2 -1 <short.svm >short.bz2", {"read bzip2", read_data, "short.bz2", {0}, 0}},
-                  {"xz -0 <short.svm >short.xz", {"read xz", read_data, "short.xz", {0}, 0}},
-                  {"zstd <people.csv >people.zst", {"read zstd", read_people, "people.zst", {0}, 0}},
-                  {"tar cf - short.svm | gzip >short.tgz", {"read tar", read_data, "short.tgz", {0}, 0}}};
-  enum { COUNT = sizeof ARCHIVES / sizeof *ARCHIVES };
-  static small_job jobs[COUNT + 1];
-  treadle_context *context = cpu_context(1);
-  for (int i = 0, kept = 0; i < COUNT; i++) {
-    const small_job *job = &ARCHIVES[i].job;
-    double figure = 0;
-    if (system(ARCHIVES[i].command) == 0 && job->run(context, job, &figure) == TREADLE_OK) /* NOLINT(cert-env33-c) */
-      jobs[kept++] = *job;
-    else
-      printf("left out: %s %s\n", job->name, treadle_context_message(context));
-  }
-  treadle_context_destroy(context);
-  return jobs;
-}
-
 const small_job *file_jobs(void) {
   static const prediction PROBABILITIES = {
       "short.svm", "logistic.model", true, {{TREADLE_METRIC_AUC, 0}, {TREADLE_METRIC_LOG_LOSS, 0}}};
@@ -191,14 +174,16 @@ const small_job *file_jobs(void) {
   static const prediction SPARSELY = {
       "hashed.svm", "hashed.model", false, {{TREADLE_METRIC_AUC, 0}, {TREADLE_METRIC_F1, 0}}};
   static const small_job JOBS[] = {
-      {"read LIBSVM", read_data, "short.svm", {0}, 0},
-      {"read LIBSVM with groups", read_data, "groups.svm", {0}, 0},
-      {"read LIBSVM on threads", read_data, "long.svm", {0}, 0},
+      {"read LIBSVM", read_data_job, "short.svm", {0}, 0},
+      {"read LIBSVM with groups", read_data_job, "groups.svm", {0}, 0},
+      {"read LIBSVM on threads", read_data_job, "long.svm", {0}, 0},
       {"read CSV", read_people, "people.csv", {0}, 0},
       {"train on CSV", train_on_file, &PEOPLE, {"people-new.model"}, 0},
       {"train on hashed features", train_on_file, &HASHED, {"hashed-new.model"}, 0},
       {"predict names", predict, &NAMES, {"names.txt"}, 0},
       {"predict with a sparse model", predict, &SPARSELY, {"sparsely.txt"}, 0},
+      {"describe LIBSVM", describe, "groups.svm", {0}, 0},
+      {"describe a table that needs options", describe, "people.csv", {0}, 0},
       {"copy rows", copy_rows, NULL, {0}, 0},
       {"read and write a table", copy_table, "table.csv", {"table-copy.csv"}, 0},
       {"read and write LIBLINEAR's model", copy_model, "logistic.model", {"logistic-copy.model"}, 0},

@@ -33,7 +33,8 @@ static treadle_status integrate(treadle_context *context, const small_job *job, 
   treadle_integrate_options options = TREADLE_INTEGRATE_OPTIONS_INIT;
   options.rule = wanted->rule;
   options.intervals = wanted->intervals;
-  if (!wanted->intervals) options.relative_tolerance = wanted->rule == TREADLE_RULE_QMC ? 1e-2 : 1e-6;
+  if (!wanted->intervals) options.relative_tolerance = 1e-3;
+  if (wanted->rule == TREADLE_RULE_QMC) options.most_evaluations = 1 << 14;
   treadle_integral_report report = TREADLE_INTEGRAL_REPORT_INIT;
   treadle_sweep_row rows[sizeof PARAMETERS / sizeof *PARAMETERS] = {{0}};
   treadle_status status =

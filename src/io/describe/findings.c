@@ -1,13 +1,13 @@
 #include "io/describe/findings.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "io/tokens.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 enum {
   MOST_FINDINGS = 16, /* there is at most one of a kind */
@@ -109,7 +109,7 @@ static bool equals_label(const inspection *found, const column_facts *facts) {
 
 static bool is_heading_of_ids(const char *heading) {
   const size_t length = strlen(heading);
-  if (length < 2 || strcasecmp(heading + length - 2, "id") != 0) return false;
+  if (length < 2 || !same_letters(heading + length - 2, "id")) return false;
   const char *id = heading + length - 2;
   return length == 2 || strchr("_ -.", id[-1]) || (id[0] == 'I' && id[-1] >= 'a');
 }
