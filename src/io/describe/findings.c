@@ -1,5 +1,6 @@
 #include "io/describe/findings.h"
 
+#include "base/context.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "io/tokens.h"
@@ -8,6 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   MOST_FINDINGS = 16, /* there is at most one of a kind */
@@ -29,10 +31,12 @@ typedef struct {
 } inspection;
 
 __attribute__((format(printf, 3, 4))) static void report(inspection *found, const char *kind, const char *format, ...) {
-  char *message = NULL;
+  char text[MESSAGE_BYTES];
   va_list arguments;
   va_start(arguments, format);
-  if (vasprintf(&message, format, arguments) < 0)
+  print_text_list(text, sizeof text, format, arguments);
+  const char *message = strdup(text);
+  if (!message)
     found->out_of_memory = true;
   else
     found->findings[found->count++] = (treadle_finding){kind, message};
