@@ -11,7 +11,7 @@ static int64_t line_at(const input_file *input, const csv_sample *sample, const 
 
 static token cell_at(const csv_sample *sample, int record, int64_t column) {
   cell_cursor cursor = sample_cursor(sample, sample->records[record].begin);
-  token cell;
+  token cell = {0};
   for (int64_t i = 0; i <= column; i++)
     if (!cell_take(&cursor, &cell)) return (token){sample->text.begin, sample->text.begin};
   return cell;

@@ -101,6 +101,12 @@ static bool copy_headings(const name_list *headings, data_schema *schema) {
 static treadle_status make_schema(const input_file *input, const treadle_read_options *options, csv_plan *plan,
                                   data_schema *schema) {
   const csv_head *head = &plan->head;
+  if (head->columns == 1 && token_find(csv_first_value(head, 0), '|'))
+    return FAIL_AT_LINE(input->context, input->name, head->first_line, "%s",
+                        "'|' does not separate cells: use commas, semicolons, tabs or blanks");
+  if (head->columns == 1)
+    notify(input->context, TREADLE_WARNING, "%s: the table has one column, which is the label, and so no features",
+           input->name);
   schema->missing = options->missing;
   schema->columns = allocate_zeroed(head->columns, sizeof *schema->columns);
   if (!schema->columns || !copy_headings(&head->headings, schema)) return OUT_OF_MEMORY(input->context);

@@ -137,8 +137,13 @@ def test_options_that_name_no_column(treadle, options, cause):
         (",Unnamed: 0,y,x\n0,7,1,0.5\n1,3,0,2\n", [], "is taken for the label: --ignore 2"),
         (",,y,x\n0,7,1,0.5\n1,3,0,2\n", ["--label", "y"], "is taken for a feature: --ignore 2"),
         ("y\n1,5\n2,5\n", [], "line 1 is taken for a title"),
+        ("y\n1\n2\n", [], "no features"),
         ("cat,unknown\ndog,3\ncat,5\n", [], "line 1 is taken for the columns' names"),
     ],
 )
 def test_warns_of_a_doubtful_index_or_header(treadle, text, options, warning):
     assert warning in treadle("train", *options, "-", "model", input=text).stderr
+
+
+def test_bars_are_refused_rather_than_read_as_classes(treadle):
+    assert "'|' does not separate" in treadle("train", "-", "model", input="y|x\n1|2\n0|3\n", status=1).stderr
