@@ -9,9 +9,10 @@ const small_job *small_jobs_set_up(int *count) {
   static small_job all[MOST_SMALL_JOBS + 1];
   enter_scratch_folder();
   const small_job *files = file_jobs();
-  const small_job *lists[] = {files, archive_jobs(), training_jobs(), algebra_jobs(), integration_jobs(), heat_jobs()};
+  const small_job *lists[] = {files, archive_jobs(), training_jobs(), algebra_jobs(), integration_jobs(), heat_jobs(),
+                              NULL};
   *count = 0;
-  for (size_t list = 0; list < sizeof lists / sizeof *lists; list++)
+  for (size_t list = 0; lists[list]; list++)
     for (const small_job *job = lists[list]; job->name; job++) {
       CHECK(*count < MOST_SMALL_JOBS);
       all[(*count)++] = *job;
