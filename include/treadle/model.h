@@ -46,11 +46,19 @@ TREADLE_API int treadle_model_classes(const treadle_model *model);
 TREADLE_API const int *treadle_model_labels(const treadle_model *model);
 
 /* The weights have a row for each feature, then one for the bias unless that is negative.
- * A row holds treadle_model_columns() numbers: 1, or one for each class. */
+ * A row holds treadle_model_columns() numbers: 1, or one for each class.
+ * A model that uses few of its features, as with hashed ones, makes that array on the first call, and gives NULL if
+ * memory does not allow it. */
 TREADLE_API int64_t treadle_model_features(const treadle_model *model);
 TREADLE_API int treadle_model_columns(const treadle_model *model);
 TREADLE_API double treadle_model_bias(const treadle_model *model);
 TREADLE_API const double *treadle_model_weights(const treadle_model *model);
+
+/* The weights as they are held, which takes no memory: `count` rows, then the bias's unless that is negative. Row i is
+ * for feature (*features)[i], counted from 0 and rising, and other features' weights are 0. If every feature has a
+ * row, *features is NULL. `features` may be NULL. */
+TREADLE_API const double *treadle_model_stored_weights(const treadle_model *model, int64_t *count,
+                                                       const int32_t **features);
 
 /* The threshold that a one-class or ROC-area model takes off its scores; 0 for any other. */
 TREADLE_API double treadle_model_rho(const treadle_model *model);

@@ -82,10 +82,4 @@ TREADLE_API treadle_status treadle_predict_file(treadle_context *context, const 
                                                 const char *data_path, const char *output_path,
                                                 const treadle_predict_options *options, treadle_predict_report *report);
 
-/* The weights as they are held, which takes no memory: `count` rows, then the bias's unless that is negative. Row i is
- * for feature (*features)[i], counted from 0 and rising, and other features' weights are 0. If every feature has a
- * row, *features is NULL. `features` may be NULL. */
-TREADLE_API const double *treadle_model_stored_weights(const treadle_model *model, int64_t *count,
-                                                       const int32_t **features);
-
 #endif

@@ -1,7 +1,6 @@
 /* A model's weights as its callers and its files see them: with a row for every feature, or for those in use. */
 #include "base/integers.h"
 #include "data/model.h"
-#include "treadle/predict.h"
 
 #include <stdlib.h>
 
