@@ -32,7 +32,7 @@ static const command_syntax syntax = {
                 "  treadle predict -b 1 new_birds.csv birds.csv.model species.csv\n"
                 "  treadle predict --json news.test news.model /dev/null\n"
                 "  treadle predict --metric auc,f1 --decision-values spam.test spam.model spam.scores\n"
-                "  xzcat clicks.xz | treadle predict -b 1 - clicks.model - | head\n",
+                "  treadle predict -b 1 clicks.xz clicks.model - | head\n",
 };
 
 static void read_switch(const char *name, const char *text, void *target) {

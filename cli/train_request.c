@@ -91,7 +91,7 @@ static const command_syntax syntax = {
                 "  treadle train --loss quantile:0.9 -B 1 delays.train\n"
                 "  treadle train --loss multiclass-hinge --costs mistakes.csv grades.train\n"
                 "  treadle train --loss 'max(0, 1 - y*f)^1.5' news.train\n"
-                "  xzcat clicks.xz | treadle train -s 0 -w1 10 --device gpu --json - clicks.model\n",
+                "  treadle train -s 0 -w1 10 --device gpu --json clicks.xz clicks.model\n",
 };
 
 static const char *const METHOD_NAMES[] = {[TREADLE_METHOD_AUTO] = "auto",
