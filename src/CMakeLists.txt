@@ -26,16 +26,19 @@ endif()
 # Only the CPU's kernels may fuse multiplies and adds: predictions must have LIBLINEAR's bits.
 # They are vectorised by hand or by pragma; at -O3, GCC also vectorises the sparse loops, into slower code.
 set(levels backend/cpu/level_plain.c backend/cpu/level_avx2.c backend/cpu/level_avx512.c)
-set(unroll -funroll-loops)
-if(TREADLE_SANITIZE)
-  set(unroll -Og -Dalways_inline=) # with every access checked, unrolling and inlining take minutes to compile
-endif()
-set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -O2 ${unroll}
+set_property(SOURCE ${levels} PROPERTY COMPILE_OPTIONS -O2 -funroll-loops
   -ffp-contract=fast -fno-math-errno -fno-trapping-math)
 # Formulas round each operation by itself, so that arithmetic has the same bits at every level and keeps to its bounds.
 # Unrolling takes a third off the time of an arithmetic operation.
 set(formula_levels formula/level_plain.c formula/level_avx2.c formula/level_avx512.c)
-set_property(SOURCE ${formula_levels} PROPERTY COMPILE_OPTIONS ${unroll} -fno-math-errno -fno-trapping-math)
+set_property(SOURCE ${formula_levels} PROPERTY COMPILE_OPTIONS -funroll-loops -fno-math-errno -fno-trapping-math)
+# With every access checked, inlined kernels take minutes to compile, and others minutes to run. So the sanitizers see
+# only the plain level, whose source the vector levels share.
+if(TREADLE_SANITIZE)
+  set_property(SOURCE backend/cpu/level_plain.c formula/level_plain.c APPEND PROPERTY COMPILE_OPTIONS -Og -Dalways_inline=)
+  set_property(SOURCE backend/cpu/level_avx2.c backend/cpu/level_avx512.c formula/level_avx2.c formula/level_avx512.c
+    APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_property(SOURCE backend/cpu/level_avx2.c formula/level_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma)
   set_property(SOURCE backend/cpu/level_avx512.c formula/level_avx512.c

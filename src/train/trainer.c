@@ -14,12 +14,12 @@
 
 treadle_status trainer_open(treadle_context *context, const train_problem *problem, double rounds, trainer *t) {
   double started = clock_seconds();
-  treadle_status status = placement_choose(context, problem, rounds, &t->place);
+  TRY(placement_choose(context, problem, rounds, &t->place));
   t->device = t->place.chosen->name;
   t->method = problem->options.method;
   t->wait_seconds = t->place.chosen == &t->place.cpu.base ? 0 : clock_seconds() - started;
   t->prepare_seconds += clock_seconds() - started;
-  return status;
+  return TREADLE_OK;
 }
 
 void trainer_release(trainer *t) {

@@ -133,12 +133,18 @@ static bool run_job(const fault_plan *plan, const small_job *job, tally *progres
   return is_sound;
 }
 
+static bool is_wanted(const fault_plan *plan, const char *chosen, const char *name) {
+  for (const char *const *other = plan->left_out; other && *other; other++)
+    if (strcmp(*other, name) == 0) return false;
+  return !chosen || strstr(name, chosen);
+}
+
 static _Noreturn void run_jobs(const fault_plan *plan, const char *chosen, tally *progress) {
   int count = 0;
   const small_job *jobs = small_jobs_set_up(&count);
   for (; progress->job < count; progress->job++) {
     alarm(PATIENCE_SECONDS);
-    if (!chosen || strstr(jobs[progress->job].name, chosen))
+    if (is_wanted(plan, chosen, jobs[progress->job].name))
       progress->faulty_jobs += !run_job(plan, &jobs[progress->job], progress);
   }
   progress->doing[0] = '\0';

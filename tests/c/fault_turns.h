@@ -13,8 +13,9 @@ typedef struct {
 
 typedef struct {
   const char *device;
-  double tolerance;           /* relative; above 0 if a fallback may round differently */
-  const fault_series *series; /* ends with one that has no name */
+  double tolerance;            /* relative; above 0 if a fallback may round differently */
+  const fault_series *series;  /* ends with one that has no name */
+  const char *const *left_out; /* the names of jobs that the device cannot do, then NULL */
 } fault_plan;
 
 /* Each turn must give the right result, or the right status with a message. Either way it must leak nothing, leave each

@@ -7,5 +7,5 @@ int main(int count, char **words) {
                                         {"one write failing", FAULT_DISK, false},
                                         {"a plain disk filling up", FAULT_PLAIN_DISK, true},
                                         {0}};
-  return fail_each_call_in_turn(&(fault_plan){"cpu", 0, SERIES}, count > 1 ? words[1] : NULL);
+  return fail_each_call_in_turn(&(fault_plan){"cpu", 0, SERIES, NULL}, count > 1 ? words[1] : NULL);
 }
