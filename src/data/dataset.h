@@ -45,7 +45,7 @@ struct treadle_dataset {
   int64_t rows; /* at least 1 */
   int64_t columns;
   int64_t entries;
-  bool all_ones;     /* no block has values */
+  bool all_ones; /* no block has values */
   number_survey survey;
   row_block *blocks; /* in row order; about a megabyte each, unless one row is longer */
   int64_t block_count;

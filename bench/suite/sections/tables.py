@@ -44,7 +44,7 @@ def _pandas() -> Any:
 def _write(settings: Settings, kind: str, repeats: int) -> Path:
     """A tenth of the rows, so many times over."""
     rows, random = max(settings.scaled(ROWS) // GROWTH, 100), np.random.default_rng(0)
-    columns = {"label": random.integers(2, size=rows)}
+    columns: dict[str, object] = {"label": random.integers(2, size=rows)}
     if kind == "text":
         for name, count in CATEGORIES.items():
             columns[name] = np.char.add(f"{name} ", random.integers(count, size=rows).astype(str))
