@@ -4,13 +4,13 @@
 
 #include <stdio.h>
 
-/* The label leans on the first column, and the others are noise. */
+/* The label leans on the first column, and the others are noise. Small values make the fit short. */
 static void write_row(FILE *file, int row) {
   enum { ENTRIES = 20, COLUMNS_EACH = 97 };
   int leaning = row % 11 - 5;
-  fprintf(file, "%d 1:%d", leaning + row % 7 > 3 ? 1 : -1, leaning);
+  fprintf(file, "%d 1:%de-1", leaning + row % 7 > 3 ? 1 : -1, leaning);
   for (int entry = 0; entry < ENTRIES; entry++)
-    fprintf(file, " %d:0.%d", 2 + entry * COLUMNS_EACH + row * (entry + 1) % COLUMNS_EACH, 1 + (row + entry) % 13);
+    fprintf(file, " %d:0.0%d", 2 + entry * COLUMNS_EACH + row * (entry + 1) % COLUMNS_EACH, 1 + (row + entry) % 13);
   fputc('\n', file);
 }
 
