@@ -20,6 +20,9 @@ add_custom_command(OUTPUT ${faulty_library} DEPENDS treadle_static VERBATIM
   COMMAND ${CMAKE_OBJCOPY} ${fallible} $<TARGET_FILE:treadle_static> ${faulty_library})
 add_custom_target(treadle_faulty DEPENDS ${faulty_library})
 
+# Some tests ask for more memory than there is, and expect the refusal that malloc gives without AddressSanitizer.
+set(test_environment TREADLE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache ASAN_OPTIONS=allocator_may_return_null=1)
+
 foreach(source ${programs})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -29,8 +32,7 @@ foreach(source ${programs})
   endif()
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300
-    ENVIRONMENT TREADLE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${test_environment}")
 endforeach()
 
 add_subdirectory(fuzz)
