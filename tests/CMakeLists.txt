@@ -10,15 +10,18 @@ add_library(test_support STATIC ${support})
 target_link_libraries(test_support PUBLIC treadle_internal)
 target_compile_definitions(test_support PUBLIC DEFAULT_SHARED="${PROJECT_SOURCE_DIR}/../shared")
 
-# A copy of the library whose calls of these functions go to those of c/faults.c, which can make them fail.
-set(fallible malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup strndup asprintf free mmap munmap
-  fopen open_memstream fclose pthread_create open write close linkat rename
-  cudaMalloc cudaMallocHost cudaHostRegister cudaFree cudaFreeHost cudaHostUnregister)
-list(TRANSFORM fallible REPLACE "(.+)" "--redefine-sym=\\1=faulty_\\1")
-set(faulty_library ${CMAKE_CURRENT_BINARY_DIR}/libtreadle_faulty.a)
-add_custom_command(OUTPUT ${faulty_library} DEPENDS treadle_static VERBATIM
-  COMMAND ${CMAKE_OBJCOPY} ${fallible} $<TARGET_FILE:treadle_static> ${faulty_library})
-add_custom_target(treadle_faulty DEPENDS ${faulty_library})
+# Links a test with a copy of the library whose calls of these functions go to faulty_NAME(), which can make them fail.
+set(fallible_on_host malloc calloc realloc reallocarray aligned_alloc posix_memalign strdup strndup asprintf free mmap
+  munmap fopen open_memstream fclose pthread_create open write close linkat rename)
+set(fallible_on_card cudaMalloc cudaMallocHost cudaHostRegister cudaFree cudaFreeHost cudaHostUnregister)
+function(link_faulty_library test)
+  list(TRANSFORM ARGN REPLACE "(.+)" "--redefine-sym=\\1=faulty_\\1" OUTPUT_VARIABLE renamings)
+  set(library ${CMAKE_CURRENT_BINARY_DIR}/lib${test}.a)
+  add_custom_command(OUTPUT ${library} DEPENDS treadle_static VERBATIM
+    COMMAND ${CMAKE_OBJCOPY} ${renamings} $<TARGET_FILE:treadle_static> ${library})
+  target_sources(${test} PRIVATE ${library})
+  target_link_libraries(${test} PRIVATE -Wl,--whole-archive ${library} -Wl,--no-whole-archive)
+endfunction()
 
 # Some tests ask for more memory than there is, and expect the refusal that malloc gives without AddressSanitizer.
 set(test_environment TREADLE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache ASAN_OPTIONS=allocator_may_return_null=1)
@@ -26,9 +29,10 @@ set(test_environment TREADLE_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/cache ASAN_OP
 foreach(source ${programs})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  if(name MATCHES "_allocations$")
-    add_dependencies(${name} treadle_faulty)
-    target_link_libraries(${name} PRIVATE -Wl,--whole-archive ${faulty_library} -Wl,--no-whole-archive)
+  if(name STREQUAL test_allocations)
+    link_faulty_library(${name} ${fallible_on_host})
+  elseif(name STREQUAL test_gpu_allocations)
+    link_faulty_library(${name} ${fallible_on_host} ${fallible_on_card})
   endif()
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
