@@ -47,7 +47,7 @@ static number_survey settle_block(const treadle_dataset *dataset, const source_r
   double *value = (double *)block->value;
   number_survey survey = EMPTY_SURVEY;
   for (int64_t row = 0, k = 0; row < block->rows; row++) {
-    for (; k < start[row + 1]; k++) {
+    for (; value && k < start[row + 1]; k++) { /* only a block without entries lacks values */
       const source_rule *rule = &rules[column[k]];
       column[kept] = rule->first_feature + (rule->is_category ? (int32_t)value[k] : 0);
       value[kept] = rule->is_category ? 1 : isnan(value[k]) ? rule->fill : value[k];

@@ -63,7 +63,7 @@ static bool add_remedy(added_options *added, read_remedy remedy) {
 /* False if no column of text turned out to name the rows. */
 static bool ignore_names(added_options *added, const treadle_dataset *data) {
   bool has_changed = false;
-  for (text_column *each = added->columns; each < added->columns + added->count; each++)
+  for (text_column *each = added->columns; data && each < added->columns + added->count; each++)
     if (values_name_rows(data->schema.columns[each->column].values.count, data->rows))
       has_changed = each->is_ignored = true;
   return has_changed;

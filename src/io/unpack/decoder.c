@@ -78,6 +78,7 @@ static int start_member(decoder *self) {
   return error_for(self, format->start ? format->start(self->state, self->most_window_bytes) : CODEC_NO_LIBRARY);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the codec writes through the window */
 static int decode(byte_stream *stream, char *to, int64_t bytes, int64_t *got) {
   decoder *self = (decoder *)stream;
   while (*got == 0) {
