@@ -38,6 +38,9 @@ TREADLE_API treadle_status treadle_model_write_liblinear(treadle_context *contex
 TREADLE_API treadle_solver treadle_model_solver(const treadle_model *model);
 TREADLE_API treadle_task treadle_model_task(const treadle_model *model);
 TREADLE_API treadle_loss treadle_model_loss(const treadle_model *model);
+/* 0 where the loss has none, or the model was read from LIBLINEAR's format, which does not keep it. */
+TREADLE_API double treadle_model_loss_parameter(const treadle_model *model);
+TREADLE_API double treadle_model_l1_ratio(const treadle_model *model);
 TREADLE_API bool treadle_model_is_regression(const treadle_model *model);
 TREADLE_API bool treadle_model_has_probabilities(const treadle_model *model);
 

@@ -43,6 +43,13 @@ TREADLE_API int64_t treadle_text_bytes(const char *path);
 TREADLE_API const char *treadle_dataset_class_name(const treadle_dataset *dataset, int label);
 TREADLE_API const char *treadle_model_class_name(const treadle_model *model, int label);
 
+/* The index that column 0 has in LIBSVM text: 0 if the file holds an index 0, and otherwise 1. */
+TREADLE_API int treadle_dataset_index_base(const treadle_dataset *dataset);
+
+/* For a model that was trained on a table with a header, gives each feature's heading, and its value in that column if
+ * that is categorical, or else NULL. Both arrays have treadle_model_features() places. False for any other model. */
+TREADLE_API bool treadle_model_feature_names(const treadle_model *model, const char **headings, const char **values);
+
 /* The column of a table that held the labels, from 1; 0 for other data. Its name is NULL without a header. */
 TREADLE_API int64_t treadle_dataset_label_column(const treadle_dataset *dataset);
 TREADLE_API const char *treadle_dataset_label_name(const treadle_dataset *dataset);

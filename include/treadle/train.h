@@ -123,4 +123,23 @@ TREADLE_API treadle_status treadle_train(treadle_context *context, const treadle
                                          const treadle_train_options *options, treadle_model **model,
                                          treadle_train_report *report);
 
+/* The numbers of a model, laid out as treadle/model.h gives them. */
+typedef struct treadle_model_parts {
+  size_t size;
+  int64_t features;
+  const double *weights;
+  int classes;                    /* of a classifier */
+  const int *labels;              /* one for each class, unless they have names */
+  const char *const *class_names; /* NULL for none. Their labels count from 1 */
+  double rho;
+} treadle_model_parts;
+
+#define TREADLE_MODEL_PARTS_INIT                                                                                       \
+  { sizeof(treadle_model_parts), 0, NULL, 0, NULL, NULL, 0 }
+
+/* Copies the parts into a model such as `options` would train: to write it, or to start a fit from it.
+ * A loss of the caller's needs the options' `task`, but not its formula or callback. */
+TREADLE_API treadle_status treadle_model_assemble(treadle_context *context, const treadle_train_options *options,
+                                                  const treadle_model_parts *parts, treadle_model **model);
+
 #endif

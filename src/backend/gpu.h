@@ -23,6 +23,9 @@ treadle_status gpu_wait(treadle_context *context);
 /* Refuses `pointer`, by `name`, unless it points into the memory of the context's card. */
 treadle_status gpu_expect_card_memory(treadle_context *context, const char *name, const void *pointer);
 
+/* Checks the arrays of a data set on the card, and sets what it knows of their values. */
+treadle_status gpu_survey_dataset(treadle_context *context, treadle_dataset *data);
+
 /* Opens the GPU, and fails if it has less than `bytes` free. */
 treadle_status gpu_expect_room(treadle_context *context, int64_t bytes);
 

@@ -32,6 +32,11 @@ treadle_status gpu_expect_card_memory(treadle_context *context, const char *name
   return refuse(context);
 }
 
+treadle_status gpu_survey_dataset(treadle_context *context, treadle_dataset *data) {
+  (void)data;
+  return refuse(context);
+}
+
 treadle_status gpu_expect_room(treadle_context *context, int64_t bytes) {
   (void)bytes;
   return refuse(context);

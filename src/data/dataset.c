@@ -19,23 +19,32 @@ treadle_status dataset_create(treadle_context *context, const char *name, treadl
   return TREADLE_OK;
 }
 
-bool block_store(row_block *block, arena *storage) {
+bool block_store_rows(row_block *block, arena *storage) {
   int64_t base = block->start[0];
-  size_t rows = (size_t)block->rows, entries = (size_t)(block->start[rows] - base);
-  size_t values = block->value ? entries : 0, groups = block->group ? rows : 0;
-  int64_t *start = arena_take(storage, (rows + 1 + groups) * sizeof(int64_t) + (rows + values) * sizeof(double) +
-                                           entries * sizeof(int32_t));
+  size_t rows = (size_t)block->rows, groups = block->group ? rows : 0;
+  int64_t *start = arena_take(storage, (rows + 1 + groups) * sizeof(int64_t) + rows * sizeof(double));
   if (!start) return false;
   int64_t *group = start + rows + 1;
-  double *label = (double *)(group + groups), *value = label + rows;
-  int32_t *column = (int32_t *)(value + values);
+  double *label = (double *)(group + groups);
 
   for (size_t row = 0; row <= rows; row++) start[row] = block->start[row] - base;
   block->start = start;
   block->group = groups ? memcpy(group, block->group, groups * sizeof *group) : NULL;
   block->label = memcpy(label, block->label, rows * sizeof *label);
-  block->value = values ? memcpy(value, block->value + base, values * sizeof *value) : NULL;
-  block->column = entries ? memcpy(column, block->column + base, entries * sizeof *column) : column;
+  bool is_empty = block_entries(block) == 0;
+  block->value = block->value && !is_empty ? block->value + base : NULL;
+  block->column = is_empty ? (const int32_t *)start : block->column + base; /* never NULL, for memcpy()'s sake */
+  return true;
+}
+
+bool block_store(row_block *block, arena *storage) {
+  if (!block_store_rows(block, storage)) return false;
+  size_t entries = (size_t)block_entries(block), values = block->value ? entries : 0;
+  if (entries == 0) return true;
+  double *value = arena_take(storage, values * sizeof(double) + entries * sizeof(int32_t));
+  if (!value) return false;
+  block->column = memcpy(value + values, block->column, entries * sizeof *block->column);
+  if (values) block->value = memcpy(value, block->value, values * sizeof *value);
   return true;
 }
 
@@ -75,6 +84,12 @@ void treadle_dataset_destroy(treadle_dataset *dataset) {
 int64_t treadle_dataset_rows(const treadle_dataset *dataset) { return dataset->rows; }
 int64_t treadle_dataset_columns(const treadle_dataset *dataset) { return dataset->columns; }
 int64_t treadle_dataset_entries(const treadle_dataset *dataset) { return dataset->entries; }
+bool treadle_dataset_has_groups(const treadle_dataset *dataset) { return dataset->blocks[0].group != NULL; }
+
+treadle_status dataset_expect_on_host(treadle_context *context, const treadle_dataset *data, const char *job) {
+  if (!dataset_is_on_card(data)) return TREADLE_OK;
+  return FAIL(context, TREADLE_ERROR_ARGUMENT, "%s needs data on the host, but these are on a card", job);
+}
 
 /* The last block that begins at or before this row and this entry. */
 static const row_block *block_at(const treadle_dataset *data, int64_t row, int64_t entry) {

@@ -56,8 +56,15 @@ struct treadle_dataset {
   data_schema schema;
   int64_t dropped_rows; /* for an empty cell */
   int64_t *dropped;     /* their numbers among all of the file's rows, from 0 and rising; from malloc() */
-  arena storage;        /* holds the blocks' arrays */
+  arena storage;        /* holds the blocks' arrays, except those that are borrowed */
+
+  treadle_matrix_arrays card; /* the caller's, if the entries are on a card; the blocks' rows are then empty */
 };
+
+static inline bool dataset_is_on_card(const treadle_dataset *data) { return data->card.memory == TREADLE_CARD; }
+
+/* Refuses data on a card, for the `job` that needs them on the host. */
+treadle_status dataset_expect_on_host(treadle_context *context, const treadle_dataset *data, const char *job);
 
 static inline int64_t block_entries(const row_block *block) { return block->start[block->rows]; }
 
@@ -84,6 +91,14 @@ static inline void block_forget_ones(row_block *block) {
 
 /* Moves a block's arrays into `storage` and makes its offsets count from 0. False when memory runs out. */
 bool block_store(row_block *block, arena *storage);
+
+/* Likewise, but its entries stay where they are. */
+bool block_store_rows(row_block *block, arena *storage);
+
+/* Checks rows that are given as one block, and gives them to an empty data set whose `columns` has been set.
+ * If it `borrows`, their entries are not copied. */
+treadle_status dataset_take_rows(treadle_context *context, const row_block *all, bool borrows,
+                                 treadle_dataset *dataset);
 
 /* Adds a stored block after the others. The data set's storage must adopt the arena that holds it. */
 treadle_status dataset_append(treadle_context *context, treadle_dataset *dataset, const row_block *block);

@@ -68,7 +68,7 @@ static bool holds_only_ones(const row_block *block) {
   return true;
 }
 
-static void take_part(csr_part *part, int64_t columns, arena *storage) {
+static void take_part(csr_part *part, int64_t columns, bool borrows, arena *storage) {
   row_block *block = &part->block;
   if (block->value && holds_only_ones(block)) block->value = NULL;
   for (int64_t row = 0; row < block->rows; row++) {
@@ -80,15 +80,16 @@ static void take_part(csr_part *part, int64_t columns, arena *storage) {
     int64_t first = block->start[row], entries = block->start[row + 1] - first;
     survey_row(&part->survey, row + 1, block->label[row], entries, block->value ? block->value + first : NULL);
   }
-  part->stored = block_store(block, storage);
+  part->stored = borrows ? block_store_rows(block, storage) : block_store(block, storage);
 }
 
-static treadle_status take_parts(treadle_context *context, csr_part *parts, int64_t count, treadle_dataset *dataset) {
+static treadle_status take_parts(treadle_context *context, csr_part *parts, int64_t count, bool borrows,
+                                 treadle_dataset *dataset) {
 #pragma omp parallel num_threads(threads_for(context->threads, count, 1))
   {
     arena storage = {0};
 #pragma omp for schedule(dynamic) nowait
-    for (int64_t i = 0; i < count; i++) take_part(&parts[i], dataset->columns, &storage);
+    for (int64_t i = 0; i < count; i++) take_part(&parts[i], dataset->columns, borrows, &storage);
 #pragma omp critical(adopt_arena)
     arena_adopt(&dataset->storage, &storage);
   }
@@ -101,10 +102,12 @@ static treadle_status take_parts(treadle_context *context, csr_part *parts, int6
   return TREADLE_OK;
 }
 
-static treadle_status take_rows(treadle_context *context, const row_block *all, treadle_dataset *dataset) {
+treadle_status dataset_take_rows(treadle_context *context, const row_block *all, bool borrows,
+                                 treadle_dataset *dataset) {
+  TRY(check_shape(context, all, dataset->columns));
   csr_part *parts = allocate(cut_into_parts(all, NULL), sizeof *parts);
   if (!parts) return OUT_OF_MEMORY(context);
-  treadle_status status = take_parts(context, parts, cut_into_parts(all, parts), dataset);
+  treadle_status status = take_parts(context, parts, cut_into_parts(all, parts), borrows, dataset);
   free(parts);
   return status;
 }
@@ -115,11 +118,9 @@ treadle_status treadle_dataset_from_grouped_csr(treadle_context *context, int64_
                                                 treadle_dataset **dataset) {
   const row_block all = {
       .rows = rows, .start = row_start, .column = column_of, .value = values, .label = labels, .group = groups};
-  *dataset = NULL;
-  TRY(check_shape(context, &all, columns));
   TRY(dataset_create(context, NULL, dataset));
   (*dataset)->columns = columns;
-  treadle_status status = take_rows(context, &all, *dataset);
+  treadle_status status = dataset_take_rows(context, &all, false, *dataset);
   if (status != TREADLE_OK) {
     treadle_dataset_destroy(*dataset);
     *dataset = NULL;

@@ -54,6 +54,8 @@ bool treadle_model_has_probabilities(const treadle_model *model) {
 treadle_solver treadle_model_solver(const treadle_model *model) { return model->kind.solver; }
 treadle_task treadle_model_task(const treadle_model *model) { return model->kind.task; }
 treadle_loss treadle_model_loss(const treadle_model *model) { return model->kind.loss; }
+double treadle_model_loss_parameter(const treadle_model *model) { return model->kind.loss_parameter; }
+double treadle_model_l1_ratio(const treadle_model *model) { return model->kind.l1_ratio; }
 int treadle_model_classes(const treadle_model *model) { return model->classes; }
 const int *treadle_model_labels(const treadle_model *model) { return model->labels; }
 int64_t treadle_model_features(const treadle_model *model) {

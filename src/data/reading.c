@@ -11,6 +11,21 @@ const char *treadle_model_class_name(const treadle_model *model, int label) {
   return model->labels ? schema_class_name(&model->schema, label) : NULL;
 }
 
+int treadle_dataset_index_base(const treadle_dataset *dataset) { return dataset->schema.zero_based ? 0 : 1; }
+
+bool treadle_model_feature_names(const treadle_model *model, const char **headings, const char **values) {
+  const data_schema *schema = &model->schema;
+  if (schema->headings.count == 0 || schema_features(schema) != treadle_model_features(model)) return false;
+  for (int64_t i = 0; i < schema->column_count; i++) {
+    const schema_column *column = &schema->columns[i];
+    for (int64_t k = 0; k < column_features(column); k++) {
+      *headings++ = names_at(&schema->headings, i);
+      *values++ = column->role == COLUMN_CATEGORY ? names_at(&column->values, k) : NULL;
+    }
+  }
+  return true;
+}
+
 int64_t treadle_dataset_label_column(const treadle_dataset *dataset) {
   for (int64_t column = 0; column < dataset->schema.column_count; column++)
     if (dataset->schema.columns[column].role == COLUMN_LABEL) return column + 1;

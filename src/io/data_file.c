@@ -39,10 +39,10 @@ static bool has_categories(const data_schema *schema) {
 
 treadle_status data_file_check_match(const input_file *input, data_format format, const data_schema *schema) {
   if (format != DATA_LIBSVM || (schema->classes.count == 0 && !has_categories(schema))) return TREADLE_OK;
-  return FAIL(input->context, TREADLE_ERROR_INPUT,
-              "%s: the training data were a table with %s, which this file's numbers cannot be matched to: give these "
-              "rows as a table too",
-              input->name, schema->classes.count > 0 ? "text labels" : "categories");
+  return FAIL(
+      input->context, TREADLE_ERROR_INPUT,
+      "%s: the training data had %s, which this file's numbers cannot be matched to: give these rows as a table",
+      input->name, schema->classes.count > 0 ? "text labels" : "categories");
 }
 
 /* Whatever its format, a set that was read like another has that one's schema. */

@@ -243,7 +243,8 @@ treadle_status schema_reader_finish(schema_reader *reader, int format, int64_t f
   if (format < SCHEMA_FORMAT)
     return REFUSE_AT(reader, reader->first_line, "this key has no place in a model without treadle_format %d",
                      SCHEMA_FORMAT);
-  if (reader->keys_seen != 1U << KEY_FIRST_INDEX) TRY(check_table(reader, features));
+  bool is_table = reader->keys_seen != 1U << KEY_FIRST_INDEX && reader->keys_seen != 1U << KEY_CLASS_NAMES;
+  if (is_table) TRY(check_table(reader, features));
   if (has_seen(reader, KEY_CLASS_NAMES)) TRY(check_class_names(reader, model));
   model->schema = reader->schema;
   reader->schema = (data_schema){0};

@@ -90,8 +90,7 @@ void treadle_train_warm_up(treadle_context *context, int64_t text_bytes) {
 
 bool placement_fall_back(placement *place, treadle_status status) {
   treadle_context *context = place->context;
-  if (context->device != DEVICE_AUTO || (status != TREADLE_ERROR_DEVICE && status != TREADLE_ERROR_DEVICE_MEMORY))
-    return false;
+  if (place->needs_gpu || (status != TREADLE_ERROR_DEVICE && status != TREADLE_ERROR_DEVICE_MEMORY)) return false;
   notify(context, TREADLE_NOTE, "%s; using the CPU", context->message);
   place->chosen = &place->cpu.base;
   return true;
@@ -123,7 +122,8 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
   cpu_open(context, &place->cpu);
   bool must_descend = problem->options.method == TREADLE_METHOD_DESCENT;
   if (must_descend) TRY(descent_check(context, problem));
-  if (context->device == DEVICE_GPU) return move_to_gpu(place);
+  place->needs_gpu = context->device == DEVICE_GPU || dataset_is_on_card(data);
+  if (place->needs_gpu) return move_to_gpu(place);
   place->descends = must_descend ||
                     (problem->method_is_auto && descent_suits(problem, rounds * problem->fit_count, context->threads));
   place->descent_passes = INFINITY;

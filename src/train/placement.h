@@ -17,6 +17,7 @@ typedef struct {
   cpu_backend cpu;
   backend *chosen;
   bool may_hand_over;
+  bool needs_gpu;        /* the caller asked for it, or the data are there */
   bool descends;         /* coordinate descent has the fits first */
   double descent_passes; /* that it may spend on one before the GPU would be faster */
   bool gpu_pays;         /* for the usual method */

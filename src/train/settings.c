@@ -28,8 +28,18 @@ static treadle_status settle_columns(treadle_context *context, train_problem *pr
   return TREADLE_OK;
 }
 
+static treadle_status check_data_on_card(treadle_context *context, const train_problem *problem) {
+  const treadle_train_options *options = &problem->options;
+  const char *job = context->device == DEVICE_CPU               ? "training on the CPU"
+                    : options->method == TREADLE_METHOD_DESCENT ? "coordinate descent"
+                    : options->loss == TREADLE_LOSS_ONE_CLASS   ? "the one-class loss"
+                    : options->scales                           ? "scaling"
+                                                                : NULL;
+  return job ? dataset_expect_on_host(context, problem->data, job) : TREADLE_OK;
+}
+
 static treadle_status settle_data(treadle_context *context, train_problem *problem) {
-  TRY(settle_columns(context, problem));
+  TRY(dataset_is_on_card(problem->data) ? check_data_on_card(context, problem) : settle_columns(context, problem));
   if (problem->options.scales) TRY(scaled_data_create(context, problem->data, &problem->scaled));
   if (problem->scaled) problem->data = &problem->scaled->data;
   return labels_take(context, problem);

@@ -17,12 +17,12 @@ typedef struct {
 
 #define REFUSE_START(context, ...) FAIL(context, TREADLE_ERROR_INPUT, "the starting model (--start) " __VA_ARGS__)
 
-/* The place in `model` of a class of `owner`; -1 if it has no such class. */
-static int place_of_class(const treadle_model *model, const treadle_model *owner, int own_place) {
+/* The place in `other` of a class of `owner`; -1 if it has no such class. */
+static int place_of_class(const treadle_model *other, const treadle_model *owner, int own_place) {
   int label = owner->labels[own_place];
-  if (!schema_match_label(&owner->schema, &model->schema, &label)) return -1;
-  for (int k = 0; model->labels && k < model->classes; k++)
-    if (model->labels[k] == label) return k;
+  if (!schema_match_label(&owner->schema, &other->schema, &label)) return -1;
+  for (int k = 0; other->labels && k < other->classes; k++)
+    if (other->labels[k] == label) return k;
   return -1;
 }
 
@@ -52,7 +52,8 @@ static double matching_weight(const model_transfer *transfer, const double *row,
   return transfer->model->columns == 1 ? row[place] - row[1 - place] : row[place];
 }
 
-/* The solvers never see an empty column, so a weight that was put there would stay. */
+/* The solvers never see an empty column, so a weight that was put there would stay. Which are empty in data on a card
+ * is not known until weights_clear_unseen(). */
 static void transfer_features(const model_transfer *transfer, const column_magnitude *magnitudes,
                               const train_problem *problem) {
   const treadle_model *start = transfer->start, *model = transfer->model;
@@ -61,7 +62,8 @@ static void transfer_features(const model_transfer *transfer, const column_magni
     int64_t place = same < 0 ? -1 : model_row_of_feature(start, (int32_t)same);
     if (place < 0) continue;
     const double *row = start->weights + place * start->columns;
-    for (int column = 0; magnitudes[feature].value > 0 && column < model->columns; column++)
+    bool may_have_entries = magnitudes[feature].value > 0 || dataset_is_on_card(problem->data);
+    for (int column = 0; may_have_entries && column < model->columns; column++)
       model->weights[feature * model->columns + column] =
           matching_weight(transfer, row, column) * scaled_column_divisor(problem->scaled, feature);
   }

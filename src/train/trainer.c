@@ -40,7 +40,9 @@ static treadle_status prepare_on_chosen(trainer *t, const train_problem *problem
   if (problem->own && device != &t->place.cpu.base)
     TRY(gpu_load_own_loss(device->context, problem->own, takes_newton_steps(problem->options.method)));
   TRY(matrix_prepare(device, problem->data, problem->options.bias, &t->x));
-  return matrix_source_columns(t->x, &t->source_column);
+  TRY(matrix_source_columns(t->x, &t->source_column));
+  if (!problem->options.start || !dataset_is_on_card(problem->data)) return TREADLE_OK;
+  return weights_clear_unseen(&(weight_map){problem->model, t->x, t->source_column});
 }
 
 /* Time spent on preparing does not count as solving. */

@@ -42,3 +42,14 @@ treadle_status weights_store(const weight_map *map, int first, int width, vector
   free(image);
   return status;
 }
+
+treadle_status weights_clear_unseen(const weight_map *map) {
+  const treadle_model *model = map->model;
+  bool *is_seen = allocate_zeroed(model_rows(model), sizeof *is_seen);
+  if (!is_seen) return OUT_OF_MEMORY(map->x->owner->context);
+  for (int64_t j = 0; j < map->x->columns; j++) is_seen[map->source_column[j]] = true;
+  for (int64_t i = 0; i < model_rows(model) * model->columns; i++)
+    if (!is_seen[i / model->columns]) model->weights[i] = 0;
+  free(is_seen);
+  return TREADLE_OK;
+}

@@ -17,4 +17,7 @@ typedef struct {
 treadle_status weights_load(const weight_map *map, int first, int width, vectors weight);
 treadle_status weights_store(const weight_map *map, int first, int width, vectors weight);
 
+/* Sets to 0 the weights of the columns that the matrix leaves out. */
+treadle_status weights_clear_unseen(const weight_map *map);
+
 #endif

@@ -61,6 +61,14 @@ treadle_status sort_entries(builder *b, entry_list *entries, entry_list *spare, 
   return order == IN_KEY_ORDER ? TREADLE_OK : sort_by(b, entries, spare, KEY_OUTPUT, outputs);
 }
 
+treadle_status gather_repeats(builder *b, entry_list *entries, int64_t outputs, int64_t inputs) {
+  entry_list spare;
+  TRY(entries_take(b, entries->count, entries->value, &spare));
+  TRY(sort_entries(b, entries, &spare, IN_NO_ORDER, outputs, inputs));
+  entries_release(b, spare);
+  return TREADLE_OK;
+}
+
 treadle_status sort_pairs(builder *b, uint32_t **key, uint32_t **value, int64_t count, int64_t bound) {
   uint32_t *keys[2] = {*key, NULL}, *values[2] = {*value, NULL};
   size_t bytes = 0;

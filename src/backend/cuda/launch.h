@@ -32,6 +32,17 @@ cudaError_t launch_list_arrays(cudaStream_t stream, const treadle_matrix_arrays 
 cudaError_t launch_list_rows(cudaStream_t stream, device_rows rows, int64_t bias_column, uint64_t *key);
 cudaError_t launch_swap_key_halves(cudaStream_t stream, entry_list entries);
 
+/* card_data.cu. The arrays' indices are sound. Magnitudes are kept as their bits, whose order puts NaN last. */
+typedef struct {
+  unsigned long long largest, smallest; /* of those above 0 */
+  unsigned long long row_of_largest;    /* the first that has it */
+  uint32_t not_all_ones;
+} value_survey;
+cudaError_t launch_survey_values(cudaStream_t stream, const treadle_matrix_arrays *arrays, value_survey *survey);
+/* As launch_list_rows(), with the values. */
+cudaError_t launch_list_cells(cudaStream_t stream, const treadle_matrix_arrays *arrays, int64_t bias_column,
+                              entry_list entries);
+
 /* ranking.cu */
 #define EMPTY_FULLNESS_KEY 0x80000000U
 typedef struct {

@@ -3,6 +3,7 @@
 #define TREADLE_BACKEND_CUDA_MATRIX_H
 
 #include "backend/cuda/dense_layout.h"
+#include "backend/cuda/launch.h"
 #include "backend/cuda/link.h"
 
 typedef struct {
@@ -50,6 +51,10 @@ treadle_status scratch_zeroed_bytes(builder *b, int64_t bytes, void **memory);
 treadle_status entries_take(builder *b, int64_t count, bool values, entry_list *entries);
 void entries_release(builder *b, entry_list entries);
 
+/* Checks a sparse format whose arrays are on the card, as is `room`, which holds zeros. */
+treadle_status check_card_arrays(gpu_link *gpu, treadle_matrix_arrays arrays, arrays_verdict *room,
+                                 arrays_verdict *verdict);
+
 /* The outputs or the inputs of some entries, from the fullest to the emptiest. */
 typedef struct {
   int64_t lines;
@@ -86,6 +91,9 @@ treadle_status schedule_panels(builder *b, slice_set *slices);
 /* Sorts by key. The two lists may trade buffers. */
 treadle_status sort_entries(builder *b, entry_list *entries, entry_list *spare, entry_order order, int64_t outputs,
                             int64_t inputs);
+
+/* Brings the entries that share a cell together, by sorting them. */
+treadle_status gather_repeats(builder *b, entry_list *entries, int64_t outputs, int64_t inputs);
 
 /* Sorts by keys below `bound`. The arrays are in scratch memory, and may be replaced. */
 treadle_status sort_pairs(builder *b, uint32_t **key, uint32_t **value, int64_t count, int64_t bound);

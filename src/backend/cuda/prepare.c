@@ -1,24 +1,33 @@
-/* Builds the GPU's matrix of a data set: uploads the rows, renumbers the columns, and lays the entries out. */
+/* Builds the GPU's matrix of a data set: lists its entries, renumbers the columns, and lays them out. */
 #include "backend/cuda/dense.h"
 
 #include <stdlib.h>
 
-/* The entries of X', in the order of X's rows. */
-static treadle_status list_entries(builder *b, const matrix_source *source, entry_list *entries) {
-  const treadle_dataset *data = source->data;
+static treadle_status list_uploaded(builder *b, const treadle_dataset *data, int64_t bias_column, entry_list entries) {
   gpu_link *gpu = b->gpu;
   device_rows rows = {.rows = data->rows, .entries = data->entries};
-  TRY(entries_take(b, source->entries, !source->all_ones, entries));
   TRY(POOL_TAKE(&b->scratch, rows.start, data->rows + 1));
   TRY(POOL_TAKE(&b->scratch, rows.column, data->entries));
-  double *value = entries->value;
-  TRY(gpu_upload_rows(gpu, data, rows.start, rows.column, value));
-  if (value)
-    CUDA_TRY(gpu, launch_fill(gpu->stream, value + data->entries, entries->count - data->entries, source->bias));
-  CUDA_TRY(gpu, launch_list_rows(gpu->stream, rows, source->bias >= 0 ? data->columns : -1, entries->key));
+  TRY(gpu_upload_rows(gpu, data, rows.start, rows.column, entries.value));
+  CUDA_TRY(gpu, launch_list_rows(gpu->stream, rows, bias_column, entries.key));
   pool_release(&b->scratch, rows.start);
   pool_release(&b->scratch, rows.column);
   return TREADLE_OK;
+}
+
+/* The entries of X'. Those of the bias come last. */
+static treadle_status list_entries(builder *b, const matrix_source *source, entry_list *entries) {
+  const treadle_dataset *data = source->data;
+  gpu_link *gpu = b->gpu;
+  int64_t bias_column = source->bias >= 0 ? data->columns : -1;
+  TRY(entries_take(b, source->entries, !source->all_ones, entries));
+  double *value = entries->value;
+  if (value)
+    CUDA_TRY(gpu, launch_fill(gpu->stream, value + data->entries, entries->count - data->entries, source->bias));
+  if (!dataset_is_on_card(data)) return list_uploaded(b, data, bias_column, *entries);
+  const void *array = data->card.values ? data->card.values : data->card.row_of ? data->card.row_of : data->card.start;
+  if (data->entries > 0) TRY(gpu_expect_card_memory(gpu->base.context, "the data set", array));
+  return gpu_check(gpu, launch_list_cells(gpu->stream, &data->card, bias_column, *entries));
 }
 
 /* Sets the matrix's columns, and gives the entries their new numbers. */
@@ -44,10 +53,14 @@ static treadle_status build(builder *b, const matrix_source *source, gpu_matrix 
   TRY(list_entries(b, source, &entries));
   TRY(renumber_columns(b, entries, source->columns, base));
   base->dense = dense_is_filled(base, entries.count, DENSE_SHARE);
+  const treadle_matrix_arrays *card = &source->data->card;
+  bool is_loose = dataset_is_on_card(source->data) && !arrays_are_dense(card); /* its entries may repeat */
+  if (base->dense && is_loose) TRY(gather_repeats(b, &entries, base->columns, base->rows));
   if (base->dense) return dense_from_entries(b, entries, x);
   x->transposed = (sparse_layout){.outputs = base->columns, .inputs = base->rows};
   x->plain = (sparse_layout){.outputs = base->rows, .inputs = base->columns};
-  return build_sparse_pair(b, entries, IN_INPUT_ORDER, &x->transposed, &x->plain);
+  entry_order order = is_loose && card->format != TREADLE_CSR ? IN_NO_ORDER : IN_INPUT_ORDER;
+  return build_sparse_pair(b, entries, order, &x->transposed, &x->plain);
 }
 
 treadle_status gpu_prepare(backend *self, const matrix_source *source, matrix **x) {

@@ -58,6 +58,16 @@ static treadle_status refuse_indices(gpu_link *gpu, treadle_matrix_arrays arrays
   return FAIL(gpu->base.context, TREADLE_ERROR_INPUT, "the matrix's arrays changed while they were being read");
 }
 
+treadle_status check_card_arrays(gpu_link *gpu, treadle_matrix_arrays arrays, arrays_verdict *room,
+                                 arrays_verdict *verdict) {
+  array_part parts[PARTS];
+  list_parts(&arrays, parts);
+  if (arrays.memory == TREADLE_CARD) TRY(expect_parts_on_card(gpu, parts));
+  CUDA_TRY(gpu, launch_check_arrays(gpu->stream, &arrays, room));
+  TRY(gpu_download(gpu, verdict, room, sizeof *verdict));
+  return verdict->unsound ? refuse_indices(gpu, arrays) : TREADLE_OK;
+}
+
 /* The entries of X, or of X' if the format is CSC. */
 static treadle_status list_entries(builder *b, treadle_matrix_arrays arrays, entry_list *entries, entry_order *order) {
   gpu_link *gpu = b->gpu;
@@ -65,10 +75,8 @@ static treadle_status list_entries(builder *b, treadle_matrix_arrays arrays, ent
   arrays_verdict *found = NULL, verdict;
   list_parts(&arrays, parts);
   TRY(SCRATCH_ZEROS(b, found, 1));
-  TRY(arrays.memory == TREADLE_HOST ? upload_parts(b, parts) : expect_parts_on_card(gpu, parts));
-  CUDA_TRY(gpu, launch_check_arrays(gpu->stream, &arrays, found));
-  TRY(gpu_download(gpu, &verdict, found, sizeof verdict));
-  if (verdict.unsound) return refuse_indices(gpu, arrays);
+  if (arrays.memory == TREADLE_HOST) TRY(upload_parts(b, parts));
+  TRY(check_card_arrays(gpu, arrays, found, &verdict));
   TRY(entries_take(b, arrays.entries, verdict.not_all_ones, entries));
   CUDA_TRY(gpu, launch_list_arrays(gpu->stream, &arrays, *entries, found));
   TRY(gpu_download(gpu, &verdict, found, sizeof verdict));
@@ -86,15 +94,10 @@ static treadle_status build_sparse(builder *b, bool transposed, entry_list entri
   return sparse_reserve(x, entries.type, 1);
 }
 
-/* Sorting brings the entries that share a cell together. */
 static treadle_status build_dense(builder *b, bool transposed, entry_list entries, entry_order order, gpu_matrix *x) {
-  entry_list spare;
-  if (order == IN_NO_ORDER) {
-    TRY(entries_take(b, entries.count, entries.value, &spare));
-    TRY(sort_entries(b, &entries, &spare, order, transposed ? x->base.columns : x->base.rows,
-                     transposed ? x->base.rows : x->base.columns));
-    entries_release(b, spare);
-  }
+  if (order == IN_NO_ORDER)
+    TRY(gather_repeats(b, &entries, transposed ? x->base.columns : x->base.rows,
+                       transposed ? x->base.rows : x->base.columns));
   if (!transposed) CUDA_TRY(b->gpu, launch_swap_key_halves(b->gpu->stream, entries));
   return dense_from_entries(b, entries, x);
 }

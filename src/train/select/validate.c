@@ -210,6 +210,8 @@ treadle_status treadle_validate(treadle_context *context, const treadle_dataset 
       .context = context, .started = clock_seconds(), .report = TREADLE_VALIDATE_REPORT_INIT, .state = FIT_CONVERGED};
   if (model) *model = NULL;
   TRY(take_options(context, train, options, &v.options));
+  TRY(dataset_expect_on_host(context, dataset, "validation"));
+  if (v.options.held_out) TRY(dataset_expect_on_host(context, v.options.held_out, "validation"));
   treadle_status status = search(&v, dataset, train, model != NULL);
   rounds_release(&v.rounds);
   if (status == TREADLE_OK && model) status = refit_at_best(&v, model, refit);
