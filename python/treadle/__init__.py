@@ -2,7 +2,8 @@
 
 from treadle._c import library as _library
 from treadle._context import DeviceError
+from treadle._matrix import Matrix
 
 __version__: str = _library.version().decode()
 
-__all__ = ["DeviceError"]
+__all__ = ["DeviceError", "Matrix"]

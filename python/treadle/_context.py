@@ -106,7 +106,7 @@ class Context:
         self.handle = c_void_p()
         if c.context_create(byref(self.handle)) != c.Status.OK:
             raise MemoryError
-        weakref.finalize(self, c.context_destroy, self.handle).atexit = False  # type: ignore[misc]
+        weakref.finalize(self, c.context_destroy, self.handle).atexit = False
         self._listener = _Listener()
         self._callbacks = c.NoticeCallback(self._listener.on_notice), c.ProgressCallback(self._listener.on_progress)
         c.context_on_notice(self.handle, self._callbacks[0], None)
@@ -127,7 +127,7 @@ class Context:
     def call_quietly(self, function: Callable[..., int], *arguments: Any) -> list[str]:
         """Calls a function of bind_call(), and returns its warnings."""
         listener = self._listener
-        listener.warnings, listener.failure = [], None
+        listener.warnings, listener.failure, listener.is_in_users_code = [], None, False
         with listener.holding_interrupts():
             status = function(self.handle, *arguments)
         failure, listener.failure = listener.failure, None
@@ -139,6 +139,10 @@ class Context:
     def call(self, function: Callable[..., int], *arguments: Any) -> None:
         for message in self.call_quietly(function, *arguments):
             warn(message)
+
+    def call_briefly(self, function: Callable[..., int], *arguments: Any) -> None:
+        """For a function that calls nothing back. Holding Ctrl-C would cost more than a small product does."""
+        self._check(function(self.handle, *arguments))
 
     def guarded(self, function: Callable[..., Result], on_failure: Result) -> Callable[..., Result]:
         """Wraps a callback that runs the user's code. What that raises cancels the call, which raises it in turn."""

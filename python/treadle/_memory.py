@@ -12,6 +12,10 @@ def is_tensor(array: Any) -> bool:
     return isinstance(array, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
+def is_cupy_dense(array: Any) -> bool:
+    return isinstance(array, getattr(sys.modules.get("cupy"), "ndarray", ()))
+
+
 def is_cupy_sparse(array: Any) -> bool:
     module = sys.modules.get("cupyx.scipy.sparse")
     return module is not None and bool(module.issparse(array))
@@ -23,7 +27,7 @@ def card_of(array: Any) -> int | None:
         return int(array.device.index) if array.is_cuda else None
     if is_cupy_sparse(array):
         array = array.data
-    return int(array.device.id) if isinstance(array, getattr(sys.modules.get("cupy"), "ndarray", ())) else None
+    return int(array.device.id) if is_cupy_dense(array) else None
 
 
 def wait_for(array: Any) -> None:
@@ -59,11 +63,30 @@ def type_name(array: Any) -> str:
 def packed(array: Any, number_type: str) -> Any:
     """The array with that type and in row order, in the same kind of memory. It is copied only if it must be."""
     if is_tensor(array):
-        return array.detach().to(getattr(sys.modules["torch"], number_type)).contiguous()
+        return array.detach().to(getattr(sys.modules["torch"], number_type)).resolve_neg().contiguous()
     if card_of(array) is None:
-        return np.require(array, number_type, "CA")
+        return np.require(array, number_type, ["C", "A"])
     with array.device:
         return array.astype(number_type, order="C", copy=False)
+
+
+def empty_beside(array: Any, shape: tuple[int, ...]) -> Any:
+    """A new array in row order, of the same library, device and type."""
+    if is_tensor(array):
+        return array.new_empty(shape)
+    if card_of(array) is None:
+        return np.empty(shape, array.dtype)
+    with array.device:
+        return sys.modules["cupy"].empty(shape, array.dtype)
+
+
+def is_finite(array: Any) -> bool:
+    if is_tensor(array):
+        return bool(array.isfinite().all())
+    if card_of(array) is None:
+        return bool(np.isfinite(array).all())
+    with array.device:
+        return bool(sys.modules["cupy"].isfinite(array).all())
 
 
 def is_packed(array: Any) -> bool:

@@ -79,6 +79,11 @@ class Operand:
             self._describe_dense(matrix)
         _memory.wait_for(matrix)
 
+    @property
+    def values(self) -> Any:
+        """The numbers that the library will read, in the memory where they lie."""
+        return self._kept[0].reshape(-1)[: self.arrays.entries]
+
     def _keep(self, array: Any, number_type: str) -> int:
         self._kept.append(_memory.packed(array, number_type))
         return _memory.address(self._kept[-1])
