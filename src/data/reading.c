@@ -16,7 +16,7 @@ int treadle_dataset_index_base(const treadle_dataset *dataset) { return dataset-
 bool treadle_model_feature_names(const treadle_model *model, const char **headings, const char **values) {
   const data_schema *schema = &model->schema;
   if (schema->headings.count == 0 || schema_features(schema) != treadle_model_features(model)) return false;
-  for (int64_t i = 0; i < schema->column_count; i++) {
+  for (int64_t i = 0; headings && values && i < schema->column_count; i++) {
     const schema_column *column = &schema->columns[i];
     for (int64_t k = 0; k < column_features(column); k++) {
       *headings++ = names_at(&schema->headings, i);

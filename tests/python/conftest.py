@@ -1,14 +1,21 @@
 """Fixtures. Every test runs in an empty folder of its own; `-m gpu` selects those that need a GPU."""
 
+import os
 import shutil
+import sys
 from functools import cache
 
 import pytest
 
 pytest.register_assert_rewrite("harness", "loss_fitting")
 
-from harness import SHARED, TREADLE, Program  # noqa: E402
+from harness import BUILD, ROOT, SHARED, TREADLE, Program  # noqa: E402
 from heating import Heat  # noqa: E402
+
+# The package comes from the source tree and its library from the build, here and in any Python that a test starts.
+sys.path.insert(0, str(ROOT / "python"))
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT / "python"), os.environ.get("PYTHONPATH")]))
+os.environ["TREADLE_LIBRARY"] = str(BUILD / "libtreadle.so")
 
 
 @pytest.fixture(autouse=True)
