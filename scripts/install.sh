@@ -53,5 +53,6 @@ if [[ $purpose == lint ]]; then
 fi
 install_missing_programs
 
-[[ $purpose == build ]] || need_python pytest numpy scipy scikit-learn:sklearn liblinear-official:liblinear
+[[ $purpose == build ]] || need_python pytest pytest-xdist:xdist numpy scipy pandas matplotlib scikit-learn:sklearn \
+  liblinear-official:liblinear
 [[ $purpose != lint ]] || need_python ruff mypy
