@@ -103,7 +103,7 @@ def test_the_bytes_do_not_change_from_run_to_run(device):
         ("--sweep a=0:1:0.1", "COUNT"),
         ("--sweep a=1:inf:3", "finite"),
         ("--sweep a=0:1:3:log", "log needs"),
-        ("--sweep a=1:2:1e18", "out of memory"),
+        ("--sweep a=1:2:1e18", "too many rows"),
         (" ".join(f"--sweep {name}=1:2:1e4" for name in "abcde"), "too many rows"),
         ("--sweep a=1:2:3 a=1", "'a'"),
         ("--sweep a=1:2:3 --sweep x=1:2:3", "'x'"),
