@@ -2,8 +2,32 @@
 
 from treadle._c import library as _library
 from treadle._context import DeviceError
+from treadle._linear.any_loss import LinearClassifier, LinearRanker, LinearRegressor
+from treadle._linear.files import load_model
+from treadle._linear.least_squares import ElasticNet, Lasso, Ridge
+from treadle._linear.logistic import LogisticRegression
+from treadle._linear.logistic_cv import LogisticRegressionCV
+from treadle._linear.svm import LinearSVC, LinearSVR
 from treadle._matrix import Matrix
 
 __version__: str = _library.version().decode()
 
-__all__ = ["DeviceError", "Matrix"]
+__all__ = [
+    "DeviceError",
+    "ElasticNet",
+    "Lasso",
+    "LinearClassifier",
+    "LinearRanker",
+    "LinearRegressor",
+    "LinearSVC",
+    "LinearSVR",
+    "LogisticRegression",
+    "LogisticRegressionCV",
+    "Matrix",
+    "Ridge",
+    "load_model",
+]
+
+# Pickles then name the public place of each class, which lasts whatever becomes of the private modules.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

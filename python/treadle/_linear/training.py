@@ -1,0 +1,118 @@
+"""Rows that the library holds, and fits to them."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from ctypes import byref, c_void_p
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.exceptions import ConvergenceWarning
+
+from treadle._c import train as c
+from treadle._context import Context, borrow_context, owned, warn
+from treadle._linear.objective import Floats, Objective, doubles
+from treadle._linear.weights import Weights, model_of, weights_of
+from treadle._operand import Operand
+
+# Stands for no penalty. On columns scaled to 1, what is left of the penalty moves the weights by about its inverse.
+BOUNDLESS_COST = 1e10
+
+# A gap of g leaves weights uncertain by about its root. On few entries the further digits take no noticeable time.
+FEW_ENTRIES = 20_000
+FINEST_GAP = 1e-18
+
+
+@dataclass(frozen=True)
+class Effort:
+    """When a fit stops. None leaves it to the library."""
+
+    gap: float | None = None  # beyond which there is a warning
+    most_iterations: int | None = None
+    verbose: bool = False
+    aim: float | None = None  # a finer gap, which is sought but not owed
+
+
+@dataclass(frozen=True)
+class Fit:
+    weights: Weights
+    gap: float
+    iterations: int
+    device: str
+    stopped_short: bool
+
+
+def _print_iteration(_data: int, iteration: Any) -> None:
+    now = iteration.contents
+    print(f"fit {now.fit}, iteration {now.iteration}: objective {now.objective:.10g}, at least {now.lower_bound:.10g}",
+          file=sys.stderr)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    context: Context
+    handle: c_void_p
+    operand: Operand
+    class_count: int  # the labels are the classes' numbers, from 0; 0 if they are values
+
+    def _options(self, objective: Objective, effort: Effort) -> c.TrainOptions:
+        options = objective.to_options()
+        objective.attach_own_loss(options, self.context)
+        if objective.cost == np.inf:
+            options.cost, options.l1_ratio, options.scales = BOUNDLESS_COST, 0, self.operand.card is None
+        if effort.gap is not None:
+            aim = FINEST_GAP if self.operand.arrays.entries <= FEW_ENTRIES else effort.aim or effort.gap
+            options.gap = max(FINEST_GAP, min(aim, effort.gap))
+        options.most_iterations = effort.most_iterations or 0
+        if effort.verbose:
+            options.trace = c.TraceFunction(self.context.guarded(_print_iteration, None))
+        return options
+
+    def fit(
+        self, objective: Objective, effort: Effort, row_weights: Floats | None = None, start: Weights | None = None
+    ) -> Fit:
+        options, report = self._options(objective, effort), c.TrainReport()
+        if row_weights is not None:
+            options.row_weights = doubles(row_weights)
+        with ExitStack() as models:
+            if start is not None:
+                classes = np.arange(self.class_count) if self.class_count else None
+                options.start = models.enter_context(model_of(self.context, objective, start, classes))
+            model = models.enter_context(owned(c.model_destroy))
+            warnings = self.context.call_quietly(c.train, self.handle, byref(options), byref(model), byref(report))
+            weights = weights_of(model)
+        for message in warnings if report.converged else warnings[:-1]:  # the last is the command's advice on stopping
+            warn(message)
+        is_short = not report.converged and not (effort.gap is not None and report.gap <= effort.gap)
+        gap = report.gap if objective.cost < np.inf else np.nan
+        return Fit(weights, gap, report.iterations, report.device.decode(), is_short)
+
+
+@contextmanager
+def training_set(
+    operand: Operand, labels: NDArray[Any], device: str, class_count: int = 0, groups: NDArray[np.int64] | None = None
+) -> Iterator[TrainingSet]:
+    """`labels` and `groups` have a number for each row."""
+    with borrow_context(operand.device_for(device)) as context, owned(c.dataset_destroy) as handle:
+        group_address = None if groups is None else groups.ctypes.data
+        try:
+            context.call(c.dataset_from_arrays, byref(operand.arrays), doubles(labels), group_address, byref(handle))
+        except ValueError as error:
+            counting = " (counting rows from 1)" if str(error).startswith("row ") else ""
+            raise ValueError(f"X is not valid: {error}{counting}") from None
+        yield TrainingSet(context, handle, operand, class_count)
+
+
+def warn_of_stops(fits: list[Fit], effort: Effort) -> None:
+    short = [fit for fit in fits if fit.stopped_short]
+    if not short:
+        return
+    worst = max(short, key=lambda fit: fit.gap)
+    which = "the fit" if len(fits) == 1 else f"{len(short)} of {len(fits)} fits"
+    distance = f" at a relative duality gap of {worst.gap:.3g}" if np.isfinite(worst.gap) else ""
+    was_cut = effort.most_iterations is not None and worst.iterations >= effort.most_iterations
+    advice = "Raise max_iter, or scale the data" if was_cut else "Scale the data, strengthen the penalty or raise tol"
+    warn(f"{which} did not converge, and stopped{distance} after {worst.iterations} iterations. {advice}.",
+         ConvergenceWarning)  # fmt: skip
