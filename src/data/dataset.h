@@ -59,6 +59,7 @@ struct treadle_dataset {
   arena storage;        /* holds the blocks' arrays, except those that are borrowed */
 
   treadle_matrix_arrays card; /* the caller's, if the entries are on a card; the blocks' rows are then empty */
+  double card_row_squares;    /* no row there has a greater squared norm */
 };
 
 static inline bool dataset_is_on_card(const treadle_dataset *data) { return data->card.memory == TREADLE_CARD; }

@@ -48,6 +48,7 @@ double fit_slightest_class(const train_problem *problem, const column_fit *fit) 
 }
 
 double largest_row_squares(const treadle_dataset *data, int threads) {
+  if (dataset_is_on_card(data)) return data->card_row_squares;
   double longest = 0;
 #pragma omp parallel for num_threads((int)least(threads, data->block_count)) reduction(max : longest)
   for (int64_t b = 0; b < data->block_count; b++) {

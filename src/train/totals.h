@@ -16,7 +16,7 @@ double fit_score_scale(const train_problem *problem, const column_fit *fit, int 
 /* Under a loss that ties the classes, the least total cost of a class that has any; NaN if memory runs out. */
 double fit_slightest_class(const train_problem *problem, const column_fit *fit);
 
-/* The greatest squared norm of a row, without its bias. */
+/* The greatest squared norm of a row, without its bias. For data on a card, an upper bound. */
 double largest_row_squares(const treadle_dataset *data, int threads);
 
 #endif

@@ -32,11 +32,17 @@ static __global__ void survey_values(treadle_matrix_arrays arrays, value_survey 
   if (value != 1 && !survey->not_all_ones) survey->not_all_ones = true;
 }
 
-static __global__ void find_largest(treadle_matrix_arrays arrays, value_survey *survey) {
+/* Whole numbers add to the same totals in any order. */
+static __global__ void survey_rows(treadle_matrix_arrays arrays, unsigned long long *row_totals, value_survey *survey) {
   int64_t k = thread_number();
-  if (k >= arrays.entries || magnitude_bits(value_of(arrays, k)) != survey->largest) return;
+  if (k >= arrays.entries) return;
+  double value = value_of(arrays, k), share = fabs(value) / __longlong_as_double(survey->largest);
   unsigned long long row = cell_of(arrays, k).row;
-  if (row < survey->row_of_largest) atomicMin(&survey->row_of_largest, row);
+  if (magnitude_bits(value) == survey->largest && row < survey->row_of_largest) atomicMin(&survey->row_of_largest, row);
+  if (!(share > 0)) return;
+  unsigned long long units = 1 + uint64_t(UNITS_IN_LARGEST * (arrays_are_dense(&arrays) ? share * share : share));
+  unsigned long long total = atomicAdd(&row_totals[row], units) + units;
+  if (total > survey->longest_row) atomicMax(&survey->longest_row, total);
 }
 
 static __global__ void list_cells(treadle_matrix_arrays arrays, int64_t bias_column, entry_list entries) {
@@ -47,9 +53,10 @@ static __global__ void list_cells(treadle_matrix_arrays arrays, int64_t bias_col
   if (entries.value && k < arrays.entries) set_entry_value(&entries, k, value_of(arrays, k));
 }
 
-cudaError_t launch_survey_values(cudaStream_t stream, const treadle_matrix_arrays *arrays, value_survey *survey) {
+cudaError_t launch_survey_values(cudaStream_t stream, const treadle_matrix_arrays *arrays,
+                                 unsigned long long *row_totals, value_survey *survey) {
   cudaError_t error = launch(survey_values, arrays->entries, stream, *arrays, survey);
-  return error ? error : launch(find_largest, arrays->entries, stream, *arrays, survey);
+  return error ? error : launch(survey_rows, arrays->entries, stream, *arrays, row_totals, survey);
 }
 
 cudaError_t launch_list_cells(cudaStream_t stream, const treadle_matrix_arrays *arrays, int64_t bias_column,

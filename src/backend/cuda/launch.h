@@ -36,9 +36,14 @@ cudaError_t launch_swap_key_halves(cudaStream_t stream, entry_list entries);
 typedef struct {
   unsigned long long largest, smallest; /* of those above 0 */
   unsigned long long row_of_largest;    /* the first that has it */
+  unsigned long long longest_row;       /* the greatest of the rows' totals of shares */
   uint32_t not_all_ones;
 } value_survey;
-cudaError_t launch_survey_values(cudaStream_t stream, const treadle_matrix_arrays *arrays, value_survey *survey);
+/* An entry's share is its magnitude over the largest, squared in a dense matrix, in whole units and rounded up. */
+#define UNITS_IN_LARGEST 0x1p24
+/* `row_totals` has a 0 for each row. */
+cudaError_t launch_survey_values(cudaStream_t stream, const treadle_matrix_arrays *arrays,
+                                 unsigned long long *row_totals, value_survey *survey);
 /* As launch_list_rows(), with the values. */
 cudaError_t launch_list_cells(cudaStream_t stream, const treadle_matrix_arrays *arrays, int64_t bias_column,
                               entry_list entries);
