@@ -26,7 +26,7 @@ status=0
 files '*.c' '*.h' '*.inc' '*.cc' '*.cu' '*.cuh' | xargs clang-format --dry-run --Werror || status=1
 build/venv/bin/python -m ruff check . || status=1
 build/venv/bin/python -m ruff format --check . || status=1
-files 'bench/*.py' 'scripts/*.py' | xargs --no-run-if-empty build/venv/bin/python -m mypy --strict || status=1
+files '*.py' ':!tests' | xargs env MYPYPATH=python build/venv/bin/python -m mypy --strict || status=1
 # Without carets, clang-tidy does not count aloud the warnings that it hides in system headers.
 tidy_jobs | xargs -L 1 -P "$(nproc)" clang-tidy --quiet --extra-arg=-fno-caret-diagnostics || status=1
 exit $status

@@ -102,6 +102,29 @@ static treadle_status validate(treadle_context *context, const small_job *job, d
   return status;
 }
 
+/* What a binding calls: a model from its own numbers, and a fit on arrays that need arranging. */
+static treadle_status train_on_arrays(treadle_context *context, const small_job *job, double *figure) {
+  (void)job;
+  const int32_t rows[] = {2, 0, 1, 0, 2}, columns[] = {1, 1, 0, 1, 0};
+  const double labels[] = {1, 2, 1}, weights[] = {0.5, -1};
+  const char *const names[] = {"oak", "ash"};
+  const treadle_model_parts parts = {.size = sizeof parts, .features = 2, weights, .classes = 2, .class_names = names};
+  treadle_matrix_arrays arrays = {sizeof arrays, TREADLE_COO, .rows = 3, .columns = 2, .entries = 5};
+  arrays.row_of = rows, arrays.column_of = columns;
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  treadle_train_report report = TREADLE_TRAIN_REPORT_INIT;
+  treadle_dataset *dataset = NULL;
+  treadle_model *named = NULL, *model = NULL;
+  treadle_status status = treadle_model_assemble(context, &options, &parts, &named);
+  if (status == TREADLE_OK) status = treadle_dataset_from_arrays(context, &arrays, labels, NULL, &dataset);
+  if (status == TREADLE_OK) status = treadle_train(context, dataset, &options, &model, &report);
+  *figure = report.objective;
+  treadle_model_destroy(model);
+  treadle_model_destroy(named);
+  treadle_dataset_destroy(dataset);
+  return status;
+}
+
 #define FIT(name, run, ...)                                                                                            \
   { name, run, &(const fit_details){__VA_ARGS__}, {0}, 2 * GAP }
 
@@ -128,6 +151,7 @@ static const small_job JOBS[] = {
     FIT("cross-validation of a ranked loss", validate, DENSE, .loss = TREADLE_LOSS_ROC_AREA, .folds = 2),
     FIT("held-out rows", validate, .folds = 2, .holds_out = true),
     FIT("search for a cost", validate, DENSE, .folds = 2, .searches = true),
+    {"the caller's arrays", train_on_arrays, NULL, {0}, 2 * GAP},
     {0}};
 
 const small_job *training_jobs(void) {

@@ -214,6 +214,8 @@ class LinearRanker(AnyLoss):
         """`qid` names each row's query. Without it all rows are one query."""
         objective, effort = self._objective(), self._effort()
         X = checks.features(self, X, is_fitting=True)
+        if X.shape[0] == 1:
+            raise ValueError("there is nothing to rank in 1 sample")
         y = checks.targets(self, y, X.shape[0])
         with training_set(Operand(X), y, self.device, groups=_query_numbers(qid, len(y))) as rows:
             fit = rows.fit(objective, effort, start=self._start(1))

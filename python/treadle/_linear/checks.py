@@ -40,6 +40,11 @@ def flag(name: str, value: Any) -> bool:
     return bool(choice(name, value, True, False))
 
 
+def _is_plain(array: Any, *ranks: int) -> bool:
+    """Such an array is spared scikit-learn's conversions, which take longer than a small fit does."""
+    return type(array) is np.ndarray and array.dtype.kind in "iuf" and array.ndim in ranks and array.size > 0
+
+
 def features(estimator: Any, X: Any, *, is_fitting: bool) -> Any:
     """X on a card, or as an array of NumPy's or SciPy's. In a fit the library looks for NaN, on every core.
 
@@ -48,7 +53,7 @@ def features(estimator: Any, X: Any, *, is_fitting: bool) -> Any:
     given = X
     if _memory.card_of(X) is None:
         X = _memory.to_host(X)
-        if not sp.issparse(X):
+        if not sp.issparse(X) and not (is_fitting and _is_plain(X, 2)):
             types = [np.float64, np.float32]
             X = check_array(X, True, dtype=types, ensure_all_finite=not is_fitting, estimator=estimator, input_name="X")
     if len(X.shape) != 2 or 0 in X.shape:
@@ -59,17 +64,19 @@ def features(estimator: Any, X: Any, *, is_fitting: bool) -> Any:
 
 def per_row(name: str, values: Any, rows: int, dtype: Any = np.float64) -> NDArray[Any]:
     """An array with one item, or one row, for each row of X. It may be the caller's own."""
-    array = check_array(_memory.to_host(values), dtype=dtype, ensure_2d=False, input_name=name)
+    array = _memory.to_host(values)
+    if not (_is_plain(array, 1, 2) and np.isfinite(array).all()):
+        array = check_array(array, dtype=dtype, ensure_2d=False, input_name=name)
     if len(array) != rows:
         raise ValueError(f"Found input variables with inconsistent numbers of samples: X {rows}, {name} {len(array)}")
-    return np.asarray(array)
+    return np.asarray(array, dtype)
 
 
 def targets(estimator: Any, y: Any, rows: int, dtype: Any = np.float64, *, many: bool = False) -> NDArray[Any]:
     if y is None:
         raise ValueError(f"{type(estimator).__name__} requires y to be passed, but the target y is None")
     array = per_row("y", y, rows, dtype)
-    return array if many else column_or_1d(array, warn=True)
+    return array if many or array.ndim == 1 else column_or_1d(array, warn=True)
 
 
 def classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
@@ -78,7 +85,10 @@ def classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
         found = np.unique(y)
     except TypeError as error:
         raise ValueError(f"Unknown label type: the labels cannot be sorted: {error}") from None
-    check_classification_targets(y if 2 * len(found) > len(y) else found.repeat(2))  # which would sort y again
+    if 2 * len(found) > len(y):
+        check_classification_targets(y)
+    elif found.dtype.kind not in "biu" and not (found.dtype.kind == "f" and (found == found.round()).all()):
+        check_classification_targets(found.repeat(2))  # spares sorting y again
     if len(found) < 2:
         raise ValueError(f"a classifier needs at least 2 classes, but the data have only one class: {found[0]!r}")
     return found, (y == found[1]).astype(np.intp) if len(found) == 2 else np.searchsorted(found, y)

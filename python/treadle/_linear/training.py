@@ -20,9 +20,11 @@ from treadle._operand import Operand
 # Stands for no penalty. On columns scaled to 1, what is left of the penalty moves the weights by about its inverse.
 BOUNDLESS_COST = 1e10
 
-# A gap of g leaves weights uncertain by about its root. On few entries the further digits take no noticeable time.
+# A gap of g leaves weights uncertain by about its root. Where Newton's steps double the digits, more of those take no
+# noticeable time on few entries.
 FEW_ENTRIES = 20_000
-FINEST_GAP = 1e-18
+FINE_GAP, FINEST_GAP = 1e-10, 1e-18
+_QUICK_LOSSES = ("logistic", "softmax", "squared-hinge", "squared-epsilon-insensitive", "poisson")
 
 
 @dataclass(frozen=True)
@@ -57,14 +59,20 @@ class TrainingSet:
     operand: Operand
     class_count: int  # the labels are the classes' numbers, from 0; 0 if they are values
 
+    def _aim(self, objective: Objective, effort: Effort, gap: float) -> float:
+        if self.operand.arrays.entries > FEW_ENTRIES or objective.method not in ("auto", "newton"):
+            return effort.aim or gap
+        if objective.loss.name == "squared":
+            return FINEST_GAP
+        return max(gap**2, FINE_GAP) if objective.loss.name in _QUICK_LOSSES else gap
+
     def _options(self, objective: Objective, effort: Effort) -> c.TrainOptions:
         options = objective.to_options()
         objective.attach_own_loss(options, self.context)
         if objective.cost == np.inf:
             options.cost, options.l1_ratio, options.scales = BOUNDLESS_COST, 0, self.operand.card is None
         if effort.gap is not None:
-            aim = FINEST_GAP if self.operand.arrays.entries <= FEW_ENTRIES else effort.aim or effort.gap
-            options.gap = max(FINEST_GAP, min(aim, effort.gap))
+            options.gap = max(FINEST_GAP, min(self._aim(objective, effort, effort.gap), effort.gap))
         options.most_iterations = effort.most_iterations or 0
         if effort.verbose:
             options.trace = c.TraceFunction(self.context.guarded(_print_iteration, None))

@@ -63,7 +63,7 @@ void certify_column(objective *f, int column, bool bias_is_settled) {
   fit->excess = isnan(excess) ? INFINITY : fmax(0, excess);
   if (isfinite(fit->objective)) own->lower_bound = fmax(own->lower_bound, fit->objective - fit->excess);
   /* A plain Newton fit keeps its own excess, which the gradient rule reads. */
-  if (objective_is_softened(f) || f->problem->penalty.l2 == 0)
+  if (objective_is_softened(f) || objective_is_tied(f) || f->problem->penalty.l2 == 0)
     fit->excess = fmin(fit->excess, fmax(0, fit->objective - own->lower_bound));
   fit->subgradient = may_still_gain(f, own) <= fit_goal(fit) / 2 ? own->now.violation : INFINITY;
 }
