@@ -23,6 +23,8 @@ def is_cupy_sparse(array: Any) -> bool:
 
 def card_of(array: Any) -> int | None:
     """The number of the GPU that holds an array, dense or sparse; None on the host."""
+    if isinstance(array, np.ndarray):
+        return None
     if is_tensor(array):
         return int(array.device.index) if array.is_cuda else None
     if is_cupy_sparse(array):

@@ -51,7 +51,7 @@ def fit_theirs(estimator, *data):
         return estimator.fit(*data)
 
 
-@pytest.mark.parametrize("weights", [None, WEIGHTS + 0.5], ids=["plain", "weighted"])
+@pytest.mark.parametrize("weights", [None, (WEIGHTS + 1) / 4], ids=["plain", "weighted"])
 @pytest.mark.parametrize(("name", "classes", "parameters"), PAIRS, ids=str)
 def test_the_weights_are_those_of_scikit_learn(name, classes, parameters, weights, device):
     X, y = sample(classes)
@@ -192,8 +192,8 @@ def test_the_ranker_is_a_machine_on_the_pairs_within_each_query():
     queries = np.array(["a", "b", "c"])[np.arange(60) % 3]
     better, worse = np.nonzero((grades[:, None] > grades) & (queries[:, None] == queries))
     pairs, signs = np.vstack([X[better] - X[worse], X[worse] - X[better]]), np.repeat([1, -1], len(better))
-    expected = fit_theirs(svm.LinearSVC(loss="hinge", C=0.05, fit_intercept=False, **TIGHT), pairs, signs)
-    ranker = treadle.LinearRanker(C=0.1, tol=1e-7).fit(X, grades, queries)
+    expected = fit_theirs(svm.LinearSVC(loss="hinge", C=30 / len(pairs), fit_intercept=False, **TIGHT), pairs, signs)
+    ranker = treadle.LinearRanker(C=0.5, tol=1e-7).fit(X, grades, queries)
     assert_close(ranker.coef_, expected.coef_[0], 5e-3)
     by_query = [part.reshape(-1, 3).T for part in (2.0**grades - 1, ranker.predict(X))]
     assert ranker.score(X, grades, queries) == pytest.approx(ndcg_score(*by_query))

@@ -30,7 +30,9 @@ def read_only(X):
     return X
 
 
-SPARSE = [getattr(sp, f"{form}_{kind}") for form in "csr csc coo bsr lil dok dia".split() for kind in ("matrix", "array")]
+SPARSE = [
+    getattr(sp, f"{form}_{kind}") for form in "csr csc coo bsr lil dok dia".split() for kind in ("matrix", "array")
+]
 FORMS = {kind.__name__: kind for kind in SPARSE} | {
     "long csr": lambda X: with_long_indices(sp.csr_array(X)),
     "long csc": lambda X: with_long_indices(sp.csc_array(X)),

@@ -94,7 +94,7 @@ def test_files_that_cannot_be_read_or_written():
     with pytest.raises(FileNotFoundError):
         package.load_model("absent")
     Path("model").write_text("solver_type L2R_LR\nnr_class two\n")
-    with pytest.raises(ValueError, match="model:2"):
+    with pytest.raises(ValueError, match="model: line 2"):
         package.load_model("model")
     with pytest.raises(OSError, match="absent"):
         package.Ridge().fit(*sample()).save_model("absent/model")

@@ -62,4 +62,6 @@ def _on_iris(settings: Settings, name: str) -> Measurement:
     judge.require_at_most("the gap", found["gap"], GAP)
     if found["started_cuda"]:
         raise FailureError("CUDA was started")
-    return Measurement(1000 * found["seconds"], 1000 * found["rival"]["seconds"], "ms", f"gap {found['gap']:.0e}", found)
+    return Measurement(
+        1000 * found["seconds"], 1000 * found["rival"]["seconds"], "ms", f"gap {found['gap']:.0e}", found
+    )

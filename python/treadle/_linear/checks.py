@@ -58,7 +58,11 @@ def features(estimator: Any, X: Any, *, is_fitting: bool) -> Any:
             X = check_array(X, True, dtype=types, ensure_all_finite=not is_fitting, estimator=estimator, input_name="X")
     if len(X.shape) != 2 or 0 in X.shape:
         raise ValueError(f"X must be a 2D array with at least one sample and one feature, not of shape {X.shape}")
-    validate_data(estimator, given if hasattr(given, "columns") else X, skip_check_array=True, reset=is_fitting)
+    if is_fitting and not hasattr(given, "columns"):
+        estimator.n_features_in_ = X.shape[1]
+        vars(estimator).pop("feature_names_in_", None)
+    else:
+        validate_data(estimator, given if hasattr(given, "columns") else X, skip_check_array=True, reset=is_fitting)
     return X
 
 
@@ -97,7 +101,9 @@ def classes(y: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
 def row_weights(sample_weight: Any, rows: int) -> Floats | None:
     if sample_weight is None:
         return None
-    weights = per_row("sample_weight", np.full(rows, sample_weight) if np.isscalar(sample_weight) else sample_weight, rows)
+    weights = per_row(
+        "sample_weight", np.full(rows, sample_weight) if np.isscalar(sample_weight) else sample_weight, rows
+    )
     if weights.ndim != 1:
         raise ValueError(f"sample_weight must have the shape ({rows},), not {weights.shape}")
     if weights.min() < 0:

@@ -26,6 +26,8 @@ FEW_ENTRIES = 20_000
 FINE_GAP, FINEST_GAP = 1e-10, 1e-18
 _QUICK_LOSSES = ("logistic", "softmax", "squared-hinge", "squared-epsilon-insensitive", "poisson")
 
+ONE_THREADS_ENTRIES = 2_000  # on so few, asking the system how many cores there are is a tenth of the fit
+
 
 @dataclass(frozen=True)
 class Effort:
@@ -91,6 +93,8 @@ class TrainingSet:
             model = models.enter_context(owned(c.model_destroy))
             warnings = self.context.call_quietly(c.train, self.handle, byref(options), byref(model), byref(report))
             weights = weights_of(model)
+        if objective.loss.ties_classes and objective.frees_bias and len(weights.coef) > 1:
+            weights = Weights(weights.coef, weights.intercept - weights.intercept.mean())  # only differences matter
         for message in warnings if report.converged else warnings[:-1]:  # the last is the command's advice on stopping
             warn(message)
         is_short = not report.converged and not (effort.gap is not None and report.gap <= effort.gap)
@@ -103,10 +107,11 @@ def training_set(
     operand: Operand, labels: NDArray[Any], device: str, class_count: int = 0, groups: NDArray[np.int64] | None = None
 ) -> Iterator[TrainingSet]:
     """`labels` and `groups` have a number for each row."""
-    with borrow_context(operand.device_for(device)) as context, owned(c.dataset_destroy) as handle:
-        group_address = None if groups is None else groups.ctypes.data
+    threads = 1 if operand.arrays.entries <= ONE_THREADS_ENTRIES else None
+    with borrow_context(operand.device_for(device), threads) as context, owned(c.dataset_destroy) as handle:
+        arrays = byref(operand.arrays), doubles(labels), None if groups is None else groups.ctypes.data
         try:
-            context.call(c.dataset_from_arrays, byref(operand.arrays), doubles(labels), group_address, byref(handle))
+            context.call_briefly(c.dataset_from_arrays, *arrays, byref(handle))
         except ValueError as error:
             counting = " (counting rows from 1)" if str(error).startswith("row ") else ""
             raise ValueError(f"X is not valid: {error}{counting}") from None
