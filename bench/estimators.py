@@ -14,13 +14,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import treadle
 from scipy import sparse
 from sklearn import linear_model, svm
 from sklearn.datasets import load_iris
 from sklearn.exceptions import ConvergenceWarning
 from suite.arrays import Arrays
-
-import treadle
 
 GAP = 1e-4  # Treadle's default
 TIGHT_GAP = 1e-8

@@ -16,7 +16,6 @@ from sklearn.datasets import load_files
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import Pipeline
-
 from treadle import LogisticRegression  # the one line that differs from scikit-learn
 
 

@@ -1,8 +1,8 @@
 """scikit-learn's own checks of an estimator."""
 
 import pytest
+import treadle
 from estimator_samples import ESTIMATORS
-from sklearn.base import is_classifier
 from sklearn.utils.estimator_checks import check_estimator
 
 # docs/python.md lists these. test_package_fits.py makes the same comparison, to the digits that a gap can prove.
@@ -15,5 +15,6 @@ EXPECTED_FAILURES = dict.fromkeys(
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("estimator", ESTIMATORS, ids=repr)
 def test_check_estimator(estimator):
-    results = check_estimator(estimator, expected_failed_checks=EXPECTED_FAILURES if is_classifier(estimator) else {})
+    is_excused = not isinstance(estimator, treadle.Ridge | treadle.ElasticNet | treadle.LinearRanker)
+    results = check_estimator(estimator, expected_failed_checks=EXPECTED_FAILURES if is_excused else {})
     assert sum(result["status"] == "passed" for result in results) >= 35

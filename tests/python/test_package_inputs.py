@@ -31,7 +31,9 @@ def read_only(X):
 
 
 SPARSE = [
-    getattr(sp, f"{form}_{kind}") for form in "csr csc coo bsr lil dok dia".split() for kind in ("matrix", "array")
+    getattr(sp, f"{form}_{kind}")
+    for form in ["csr", "csc", "coo", "bsr", "lil", "dok", "dia"]
+    for kind in ("matrix", "array")
 ]
 FORMS = {kind.__name__: kind for kind in SPARSE} | {
     "long csr": lambda X: with_long_indices(sp.csr_array(X)),
@@ -128,9 +130,8 @@ BAD_MATRICES = {
 @pytest.mark.parametrize("fault", BAD_MATRICES)
 def test_a_bad_matrix_is_refused_by_fit_and_by_predict(fault):
     for estimator in ESTIMATORS:
-        X, y = sample_for(estimator)
         with pytest.raises(ValueError, match=r"\w"):
-            clone(estimator).fit(BAD_MATRICES[fault], y)
+            clone(estimator).fit(BAD_MATRICES[fault], sample_for(estimator)[1])
     fitted = treadle.Ridge().fit(*sample())
     with pytest.raises(ValueError, match=r"\w"):
         fitted.predict(BAD_MATRICES[fault])

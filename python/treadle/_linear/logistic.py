@@ -49,7 +49,7 @@ class LogisticBase(LinearClassifierBase):
         return self._log_probabilities(X)
 
     def _as_logistic_regression(self, kind: Any, **changes: Any) -> Any:
-        """Of scikit-learn's classifiers, only SGDClassifier still gives probabilities of each class against the rest."""
+        """In scikit-learn, only SGDClassifier still gives probabilities of each class against the rest."""
         self._weights()
         if len(self.classes_) > 2 and not self._loss().ties_classes:
             return self._copy_into(linear_model.SGDClassifier, loss="log_loss", penalty="l2", l1_ratio=0.15)
