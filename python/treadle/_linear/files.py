@@ -26,7 +26,7 @@ def _blank_estimator(model: c_void_p) -> LinearModel:
     loss, ratio, bias = c.loss_name(c.model_loss(model)).decode(), c.model_l1_ratio(model), c.model_bias(model)
     parameter = c.model_loss_parameter(model)
     intercept: dict[str, Any] = {"fit_intercept": bias > 0}
-    as_liblinear = intercept | {"intercept_scaling": bias if bias > 0 else 1}
+    as_liblinear: dict[str, Any] = intercept | {"intercept_scaling": bias if bias > 0 else 1}
     if loss == "softmax":
         scheme = "multinomial" if c.model_classes(model) == 2 else "deprecated"
         return LogisticRegression(l1_ratio=ratio, multi_class=scheme, **intercept)

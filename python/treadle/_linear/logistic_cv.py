@@ -120,7 +120,8 @@ class LogisticRegressionCV(LogisticBase):
     def _walk_fold(self, data: Labelled, train: Any, test: Any) -> list[tuple[Fit, float]]:
         """Fits and scores each ratio at each cost. A fit starts from the one before it."""
         train, test = (np.arange(len(data.y))[part] for part in (train, test))
-        weights = np.bincount(train, minlength=len(data.y)) * (1.0 if data.row_weights is None else data.row_weights)
+        weights: Floats = np.bincount(train, minlength=len(data.y)).astype(np.float64)
+        weights *= 1 if data.row_weights is None else data.row_weights
         held_out, scorer = (_rows_of(data.X, test), data.y[test]), self._scorer()
         weighing = {} if data.sample_weights is None else {"sample_weight": data.sample_weights[test]}
         candidate = LogisticRegression(solver=self.solver, multi_class=self.multi_class)
@@ -139,7 +140,7 @@ class LogisticRegressionCV(LogisticBase):
         """Both arrays are by fold, ratio and cost. Of equal scores, that of the earlier cost wins."""
         if self.refit:
             cost, ratio = np.unravel_index(scores.sum(axis=0).T.argmax(), scores.shape[:0:-1])
-            chosen = self.Cs_[cost], self._ratios()[ratio]
+            chosen = float(self.Cs_[cost]), float(self._ratios()[ratio])
             return self._fit_at(data, *chosen, data.row_weights, _mean(list(fits[:, ratio, cost]))), *chosen
         costs, ratios = np.unravel_index([fold.T.argmax() for fold in scores], scores.shape[:0:-1])
         best = list(fits[np.arange(len(fits)), ratios, costs])

@@ -93,7 +93,7 @@ class Objective:
 
 def doubles(array: ArrayLike) -> Any:
     """A pointer that keeps its array alive."""
-    return np.require(array, np.float64, "CA").ctypes.data_as(c.Doubles)
+    return np.require(array, np.float64, ["C", "A"]).ctypes.data_as(c.Doubles)
 
 
 def _as_callback(loss: LossCallable) -> Callable[..., bool]:
