@@ -8,8 +8,20 @@
  * nothing and no handle need be kept. */
 void *library_open(const char *path);
 
+/* Opens the first library that matches a pattern of the shell's, such as "lib*", within `folder`. */
+void *library_open_matching(const char *folder, const char *pattern);
+
 /* `function` is the address of a pointer to a function. */
 bool library_bind(void *library, const char *name, void *function);
+
+/* Any function, by way of a cast. */
+typedef void (*library_address)(void);
+
+/* The path by which the library or program that holds this function was loaded, or NULL. */
+const char *library_holding(library_address address);
+
+/* Binds from the very library that holds `neighbour`, though the process may have several copies of it. */
+bool library_bind_beside(library_address neighbour, const char *name, void *function);
 
 typedef struct {
   const char *name;

@@ -1,5 +1,7 @@
 #include "base/threads.h"
 
+#include "base/library.h"
+
 #include <limits.h>
 #include <omp.h>
 #include <pthread.h>
@@ -57,9 +59,23 @@ static int64_t cgroup_quota(void) {
 
 int threads_default(void) { return (int)least(least(omp_get_num_procs(), omp_get_max_threads()), cgroup_quota()); }
 
-/* A child inherits libgomp's record of its workers but not the workers, and would wait for them for ever. */
-static void dismiss_workers(void) { omp_pause_resource_all(omp_pause_soft); }
-static void register_fork_handler(void) { pthread_atfork(dismiss_workers, NULL, NULL); }
+/* A child inherits libgomp's record of its workers but not the workers, and would wait for them for ever. So they are
+ * dismissed before a fork. The function for that is looked up, since the process may have loaded a libgomp that is too
+ * old to have it, as PyTorch does. */
+static int (*pause_openmp)(omp_pause_resource_t kind);
+static void dismiss_workers(void) { pause_openmp(omp_pause_soft); }
+
+/* Failing that, the child enters a region of one thread and never leaves. Every later region is then a nested one,
+ * which starts threads of its own. This entry point is in every version of libgomp. */
+void GOMP_parallel_start(void (*body)(void *), void *argument, unsigned threads);
+static void bypass_workers(void) { GOMP_parallel_start(NULL, NULL, 1); }
+
+static void register_fork_handler(void) {
+  if (library_bind_beside((library_address)omp_get_num_procs, "omp_pause_resource_all", &pause_openmp))
+    pthread_atfork(dismiss_workers, NULL, NULL);
+  else
+    pthread_atfork(NULL, NULL, bypass_workers);
+}
 
 void threads_guard_fork(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
