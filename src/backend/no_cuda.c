@@ -7,7 +7,8 @@
 #include "base/error.h"
 
 static treadle_status refuse(treadle_context *context) {
-  return FAIL(context, TREADLE_ERROR_DEVICE, "cannot use a GPU: Treadle was built without CUDA");
+  return FAIL(context, TREADLE_ERROR_DEVICE,
+              "cannot use a GPU: Treadle was built without CUDA; build it again with nvcc on the path");
 }
 
 void gpu_start(treadle_context *context) { (void)context; }

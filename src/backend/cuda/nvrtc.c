@@ -8,23 +8,52 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
-enum { CUDA_MAJOR = CUDART_VERSION / 1000 };
+enum { CUDA_MAJOR = CUDART_VERSION / 1000, NAME_BYTES = 128 };
 
+/* `folder` is a pattern. */
 static void *open_in(const char *root, const char *folder) {
-  char path[PATH_MAX];
-  if (!root || snprintf(path, sizeof path, "%s%slibnvrtc.so.%d", root, folder, CUDA_MAJOR) >= PATH_MAX) return NULL;
-  return library_open(path);
+  char pattern[NAME_BYTES];
+  snprintf(pattern, sizeof pattern, "%s/libnvrtc.so.%d", folder, CUDA_MAJOR);
+  return root && *root ? library_open_matching(root, pattern) : NULL;
 }
 
+/* A toolkit, or an environment of conda's or Python's. pip's copy is in nvidia/cu13, or before that nvidia/cuda_nvrtc.
+ */
+static void *open_under(const char *prefix) {
+  static const char *const folders[] = {"lib*/python3*/*-packages/nvidia/cu*/lib", "nvidia/cu*/lib", "lib64", "lib"};
+  void *library = NULL;
+  for (size_t i = 0; !library && i < sizeof folders / sizeof *folders; i++) library = open_in(prefix, folders[i]);
+  return library;
+}
+
+/* Looks under PREFIX, if the file is PREFIX/folder/NAME. A program with raised privileges trusts no such place. */
+static void *open_near(const char *file, const char *folder) {
+  char prefix[PATH_MAX];
+  if (!file || getauxval(AT_SECURE) || !realpath(file, prefix)) return NULL;
+  *strrchr(prefix, '/') = '\0';
+  char *last = strrchr(prefix, '/');
+  if (!last || strcmp(last + 1, folder) != 0) return NULL;
+  *last = '\0';
+  return open_under(prefix);
+}
+
+static void *open_by_name(void) {
+  char name[NAME_BYTES];
+  snprintf(name, sizeof name, "libnvrtc.so.%d", CUDA_MAJOR);
+  return library_open(name);
+}
+
+/* First come the copies that were installed with Treadle: beside its Python package, or with the program. */
 static void *search(void) {
-  const char *const toolkits[] = {secure_getenv("CUDA_HOME"), secure_getenv("CUDA_PATH"), "/usr/local/cuda"};
-  void *library = open_in("", "");
-  if (!library) library = open_in(TOOLKIT_LIBRARIES, "/");
-  for (size_t i = 0; !library && i < sizeof toolkits / sizeof *toolkits; i++) {
-    library = open_in(toolkits[i], "/lib64/");
-    if (!library) library = open_in(toolkits[i], "/lib/");
-  }
+  const char *const prefixes[] = {secure_getenv("CONDA_PREFIX"), secure_getenv("CUDA_HOME"), secure_getenv("CUDA_PATH"),
+                                  "/usr/local/cuda"};
+  void *library = open_near(library_holding((library_address)search), "treadle");
+  if (!library) library = open_near("/proc/self/exe", "bin");
+  if (!library) library = open_by_name();
+  if (!library) library = open_in(TOOLKIT_LIBRARIES, ".");
+  for (size_t i = 0; !library && i < sizeof prefixes / sizeof *prefixes; i++) library = open_under(prefixes[i]);
   return library;
 }
 
@@ -61,7 +90,8 @@ treadle_status nvrtc_load(treadle_context *context, nvrtc *compiler) {
     return FAIL(context, TREADLE_ERROR_DEVICE, "cannot compile formulas for the GPU: TREADLE_NVRTC: %s", dlerror());
   if (!library)
     return FAIL(context, TREADLE_ERROR_DEVICE,
-                "cannot compile formulas for the GPU: libnvrtc.so.%d was not found; install NVRTC, or set CUDA_HOME",
+                "cannot compile formulas for the GPU: libnvrtc.so.%d was not found; install treadle[cuda] with "
+                "pip or cuda-nvrtc with conda, or set CUDA_HOME",
                 CUDA_MAJOR);
   treadle_status status = TREADLE_OK;
   if (bind_all(library, compiler))
