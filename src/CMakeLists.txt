@@ -74,15 +74,23 @@ target_include_directories(treadle_objects PRIVATE . ../include)
 target_link_libraries(treadle_objects PRIVATE ${dependencies})
 
 add_library(treadle SHARED $<TARGET_OBJECTS:treadle_objects>)
-add_library(treadle_static STATIC $<TARGET_OBJECTS:treadle_objects>)
+add_library(treadle_static STATIC EXCLUDE_FROM_ALL $<TARGET_OBJECTS:treadle_objects>)
 foreach(library treadle treadle_static)
-  target_include_directories(${library} PUBLIC ../include)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(${library} PRIVATE ${dependencies})
   set_target_properties(${library} PROPERTIES OUTPUT_NAME treadle
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
-set_target_properties(treadle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_options(treadle PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+add_library(treadle::treadle ALIAS treadle)
+
+if(SKBUILD)
+  # A wheel cannot hold links, so its library has one name. And conda's Python may have loaded an older C++ run time.
+  target_link_options(treadle PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+else()
+  set_target_properties(treadle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  include(../cmake/sealed.cmake)
+endif()
 
 add_library(treadle_internal INTERFACE)
 target_include_directories(treadle_internal INTERFACE .)
