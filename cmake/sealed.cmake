@@ -5,15 +5,15 @@
 # that the program has too, and leave local references to nothing.
 
 set(sealed_object ${CMAKE_CURRENT_BINARY_DIR}/treadle.o)
+set(seal ${CMAKE_CURRENT_LIST_DIR}/seal_symbols.cmake)
 set(join -r -nostdlib -Wl,-d,--force-group-allocation)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   list(APPEND join -flinker-output=nolto-rel) # under -flto, objcopy needs machine code
 endif()
-add_custom_command(OUTPUT ${sealed_object} DEPENDS treadle_objects $<TARGET_OBJECTS:treadle_objects>
+add_custom_command(OUTPUT ${sealed_object} DEPENDS ${seal} treadle_objects $<TARGET_OBJECTS:treadle_objects>
   COMMAND ${CMAKE_C_COMPILER} ${join} -o ${sealed_object} $<TARGET_OBJECTS:treadle_objects>
           $<$<BOOL:${TREADLE_HAS_CUDA}>:${CUDA_cudart_static_LIBRARY}>
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=_Z* ${sealed_object} # or C++'s "unique" ones would stay global
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=treadle_* ${sealed_object}
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJCOPY=${CMAKE_OBJCOPY} -DOBJECT=${sealed_object} -P ${seal}
   COMMAND_EXPAND_LISTS VERBATIM)
 
 # By their plain names, so that the list holds on another machine, and serves pkg-config too.
