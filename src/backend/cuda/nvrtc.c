@@ -19,8 +19,8 @@ static void *open_in(const char *root, const char *folder) {
   return root && *root ? library_open_matching(root, pattern) : NULL;
 }
 
-/* A toolkit, or an environment of conda's or Python's. pip's copy is in nvidia/cu13, or before that nvidia/cuda_nvrtc.
- */
+/* The prefix is a toolkit, or an environment of conda's or Python's. pip's copy is in nvidia/cu13, and was in
+ * nvidia/cuda_nvrtc before CUDA 13. */
 static void *open_under(const char *prefix) {
   static const char *const folders[] = {"lib*/python3*/*-packages/nvidia/cu*/lib", "nvidia/cu*/lib", "lib64", "lib"};
   void *library = NULL;
