@@ -3,6 +3,7 @@
 # The two builds compile alike, so with ccache as CMake's compiler launcher the second takes seconds.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+export CC=${CC:-cc} CXX=${CXX:-c++} # or the wheel would take the compilers that built Python
 export CMAKE_GENERATOR="Unix Makefiles" CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # auditwheel puts a copy of libgomp in the wheel, and tags it with the oldest glibc that it runs on.

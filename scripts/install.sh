@@ -43,10 +43,14 @@ if [[ $purpose != build ]]; then
   need zstd zstd --version
   need python3-venv python3 -c 'import ensurepip'
   need liblinear-tools command -v liblinear-predict
+  need git git --version
+  need ccache ccache --version
+  need pkg-config pkg-config --version
+  need dpkg-dev dpkg-shlibdeps --version # CPack needs this and the next for a .deb
+  need file file --version
   need locales test -e /usr/share/i18n/locales/tr_TR
 fi
 if [[ $purpose == lint ]]; then
-  need git git --version
   need clang-format clang-format --version
   need clang-tidy clang-tidy --version
   need libomp-dev compgen -G '/usr/lib/llvm-*/lib/clang/*/include/omp.h' # clang-tidy cannot read GCC's
@@ -54,5 +58,5 @@ fi
 install_missing_programs
 
 [[ $purpose == build ]] || need_python pytest pytest-xdist:xdist numpy scipy pandas matplotlib scikit-learn:sklearn \
-  liblinear-official:liblinear
+  liblinear-official:liblinear build:build.env scikit-build-core:scikit_build_core
 [[ $purpose != lint ]] || need_python ruff mypy
