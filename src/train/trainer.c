@@ -116,7 +116,7 @@ static treadle_status run_descent(trainer *t, train_problem *problem) {
   if (!t->lines) {
     double started = clock_seconds();
     TRY(report_progress(t->place.context, "prepare", -1));
-    TRY(matrix_prepare_as(&t->place.cpu.base, problem->data, problem->options.bias, descent_layout(problem),
+    TRY(matrix_prepare_as(&t->place.cpu.base, problem->data, descent_bias(problem), descent_layout(problem),
                           &t->lines));
     count_preparing(t, problem, started);
   }

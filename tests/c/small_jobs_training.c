@@ -137,6 +137,7 @@ static const small_job JOBS[] = {
     FIT("L1 penalty", train, .solver = TREADLE_L1R_LR),
     FIT("augmented Lagrangian", train, .loss = TREADLE_LOSS_HINGE, .method = TREADLE_METHOD_LAGRANGIAN),
     FIT("dual descent", train, .loss = TREADLE_LOSS_HINGE, .method = TREADLE_METHOD_DESCENT),
+    FIT("dual descent with every option", train, .method = TREADLE_METHOD_DESCENT, .is_adorned = true),
     FIT("primal descent", train, .solver = TREADLE_L1R_L2LOSS_SVC, .method = TREADLE_METHOD_DESCENT),
     FIT("multiclass hinge", train, THREE_CLASSES, .solver = TREADLE_MCSVM_CS),
     FIT("one-class SVM", train, .solver = TREADLE_ONECLASS_SVM),

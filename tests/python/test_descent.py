@@ -1,5 +1,6 @@
 """Coordinate descent against SciPy's optima, and when it is chosen, gives way or is refused."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,6 +54,25 @@ def test_every_loss_with_row_weights_reaches_a_tight_gap(options):
     result.assert_is_optimal(1e-7)
 
 
+@pytest.mark.parametrize("options", [each for each in TASKS if not re.search("l1|novelty|multiclass", each)])
+def test_a_free_bias_reaches_a_tight_gap(options):
+    task = replace(TASKS[options], bias=0.4, free_bias=True, row_weights=WEIGHTS[: len(TASKS[options].data.y)])
+    np.savetxt("weights", task.row_weights)
+    result = fit_task(task, *DESCENT, "-R", "--weights", "weights", "--gap", 1e-7, "--loss", *options.split())
+    assert result.report["method"] == "descent"
+    result.assert_is_optimal(1e-7)
+
+
+@pytest.mark.parametrize("scale", [1e-3, 1, 1e3])
+def test_a_far_free_bias_is_quick_at_any_scale(scale):
+    data = text(None, 200)
+    task = Task(Data(data.x * scale, data.y + 500), "squared", cost=scale**-2, free_bias=True)
+    result = fit_task(task, "--loss", "squared", "-c", task.cost, "-R", "--gap", 1e-6)
+    result.assert_is_optimal(1e-6)
+    assert result.report["method"] == "descent"
+    assert result.report["products"] < 200
+
+
 @pytest.mark.parametrize("solver", [1, 4, 6])
 def test_folds_agree_with_another_method(treadle, solver):
     text((3, 1, 2), 200).write("data")
@@ -93,11 +113,11 @@ def test_rows_that_repeat_with_the_other_label_do_not_hold_it_up():
     assert result.report["products"] < 3000
 
 
-@pytest.mark.parametrize("solver", [3, 6])
-def test_a_starting_model_is_never_made_worse(treadle, solver):
+@pytest.mark.parametrize("options", ["-s 3", "-s 6", "-s 0 -B 2 -R"])
+def test_a_starting_model_is_never_made_worse(treadle, options):
     tumours().write("data")
-    best = treadle.json("train", "-s", solver, *DESCENT, "--gap", 1e-9, "data", "best")
-    again = treadle.json("train", "-s", solver, *DESCENT, "--start", "best", "--max-iterations", 1, "data", "model")
+    best = treadle.json("train", *options.split(), *DESCENT, "--gap", 1e-9, "data", "best")
+    again = treadle.json("train", *options.split(), *DESCENT, "--start", "best", "--max-iterations", 1, "data", "model")
     assert again["objective"] == pytest.approx(best["objective"], rel=2e-9)
 
 
@@ -106,7 +126,8 @@ def test_a_starting_model_is_never_made_worse(treadle, solver):
     [
         ("--loss softmax", "does not take the softmax loss"),
         ("-s 21", "does not take the one-class loss"),
-        ("-s 1 -B 1 -R", "with a free bias (-R)"),
+        ("-s 4 -B 1 -R", "with a free bias (-R)"),
+        ("-s 6 -B 1 -R", "with a free bias (-R) and an L1 penalty"),
         ("-s 3 --l1-ratio 0.5", "with an L1 penalty"),
     ],
 )

@@ -24,7 +24,9 @@ static bool is_primal(const train_problem *problem) { return descent_layout(prob
 static const char *obstacle(const train_problem *problem) {
   treadle_loss loss = problem->options.loss;
   if (!loss_has_worth(loss) && loss != TREADLE_LOSS_MULTICLASS_HINGE) return "";
-  if (problem->penalty.frees_bias) return " with a free bias (-R)";
+  if (problem->penalty.frees_bias && is_primal(problem)) return " with a free bias (-R) and an L1 penalty";
+  if (problem->penalty.frees_bias && (loss_ties_classes(loss) || loss == TREADLE_LOSS_NOVELTY))
+    return " with a free bias (-R)";
   return is_primal(problem) && problem->smoothness == LOSS_KINKED ? " with an L1 penalty (--l1-ratio)" : NULL;
 }
 

@@ -15,6 +15,11 @@ static inline matrix_layout descent_layout(const train_problem *problem) {
   return problem->penalty.l1 > 0 ? LAYOUT_BY_COLUMNS : LAYOUT_BY_ROWS;
 }
 
+/* The constant column of that matrix. A free bias is kept apart. */
+static inline double descent_bias(const train_problem *problem) {
+  return problem->penalty.frees_bias ? -1 : problem->options.bias;
+}
+
 /* Works on all the running fits, and leaves their best weights in the model. Unless the problem's method is descent,
  * fits that are slow or outlast `most_passes` are left running, for that method to finish. Its passes over the data are
  * added to `products`. */

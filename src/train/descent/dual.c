@@ -14,7 +14,7 @@
 
 /* In passes. */
 #define ROUND_PASSES 12  /* of slow sweeps, after which a certificate wakes the rows that should not rest */
-#define SPARE_PASSES 3.5 /* of fast ones past the aim: so cheap that a model should be no rougher than LIBLINEAR's */
+#define SPARE_PASSES 3.5 /* of fast ones past the default aim, so that a model is no rougher than LIBLINEAR's */
 
 enum {
   PREFETCH_ROWS = 4, /* ahead, for a row's entries; twice that for the numbers that say where they are */
@@ -22,6 +22,7 @@ enum {
 };
 
 static bool has_classes(const dual_state *dual) { return dual->loss == TREADLE_LOSS_MULTICLASS_HINGE; }
+static bool has_free_bias(const dual_state *dual) { return dual->run->problem->penalty.frees_bias; }
 
 PORTABLE void prefetch_ahead(const dual_state *dual, int64_t place) {
   if (place + 2 * PREFETCH_ROWS >= dual->awake) return;
@@ -68,8 +69,10 @@ static void coast(dual_state *dual) {
 static void sweep_round(dual_state *dual) {
   descent_run *run = dual->run;
   double last_pass = descent_passes(run) + ROUND_PASSES, met_at = INFINITY, before = INFINITY;
+  double spare_passes = run->problem->options.gap > 0 ? 0 : SPARE_PASSES;
   column_fit hoped = *run->fit;
   for (;;) {
+    if (has_free_bias(dual)) free_bias_move_anchor(dual);
     if (dual->coasts) coast(dual);
     double gap = sweep_rows(dual);
     hoped.objective = dual->dual_objective;
@@ -77,7 +80,7 @@ static void sweep_round(dual_state *dual) {
     dual->coasts |= !is_fast && dual->loss != TREADLE_LOSS_LOGISTIC;
     if (gap <= fit_aim(&hoped)) met_at = fmin(met_at, descent_passes(run));
     bool is_due =
-        is_fast ? descent_passes(run) >= met_at + SPARE_PASSES : isfinite(met_at) || descent_passes(run) >= last_pass;
+        is_fast ? descent_passes(run) >= met_at + spare_passes : isfinite(met_at) || descent_passes(run) >= last_pass;
     if (is_due || dual->awake == 0 || !descent_may_sweep(run)) return;
     before = gap;
   }
@@ -174,6 +177,7 @@ static void start(dual_state *dual) {
   descent_run *run = dual->run;
   describe_rows(dual, !run->fit->is_warm);
   if (run->fit->is_warm) descent_load(run, dual->weight);
+  if (run->fit->is_warm && has_free_bias(dual)) dual->bias.value = dual->bias.anchor = descent_load_bias(run);
   certificate found = certify(dual);
   found.bound = 0;
   descent_review_start(run, found);
@@ -185,8 +189,10 @@ static void start(dual_state *dual) {
 static void minimise(dual_state *dual) {
   descent_run *run = dual->run;
   start(dual);
+  if (has_free_bias(dual)) free_bias_attach(dual);
   while (descent_goes_on(run)) {
     sweep_round(dual);
+    if (has_free_bias(dual)) free_bias_balance(dual);
     rebuild_weights(dual, false);
     certificate found = certify(dual);
     dual->dual_objective = found.bound;
@@ -194,6 +200,7 @@ static void minimise(dual_state *dual) {
     if (is_best) {
       rebuild_weights(dual, true);
       descent_store(run, dual->weight);
+      if (has_free_bias(dual)) descent_store_bias(run, dual->bias.value);
     }
     descent_review(run, found, is_best);
   }

@@ -35,6 +35,10 @@ typedef struct {
   bool *is_resting;       /* rows x width: held at a bound, and left out of sweeps until the next certificate */
   double slack;           /* by how much the scores must hold a coefficient at its bound for it to rest */
   class_bidder *bidders;  /* `width` for each thread */
+  struct {
+    double value, anchor; /* as parts of a score */
+    double square;        /* what it adds to each row's */
+  } bias;                 /* a free one, which is not among the columns; otherwise all 0 */
 
   int32_t *order; /* the rows that do not rest */
   int64_t awake;
@@ -60,6 +64,8 @@ PORTABLE double move_coefficient(dual_state *dual, int64_t i, int column, double
   if (step == 0) return 0;
   *coefficient = to;
   double score = line_dot_and_add(shared_entries(dual, row), step, dual->weight + column, dual->width);
+  score += dual->bias.value;
+  dual->bias.value += step * dual->bias.square;
   return step * (score + from * row->lone_square + step * row->square / 2);
 }
 
@@ -83,5 +89,10 @@ row_finding class_row_assess(dual_state *dual, int64_t i, int thread);
  */
 double score_row_coast(dual_state *dual, int64_t i, double momentum);
 double class_row_coast(dual_state *dual, int64_t i, double momentum);
+
+/* Once the rows are described; before each sweep; and before each certificate, which needs a sum of 0. */
+void free_bias_attach(dual_state *dual);
+void free_bias_move_anchor(dual_state *dual);
+void free_bias_balance(dual_state *dual);
 
 #endif

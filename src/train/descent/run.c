@@ -51,10 +51,21 @@ bool descent_may_sweep(descent_run *run) {
   return !run->job->is_cancelled && !fit_is_late(run->fit);
 }
 
-static double *model_row(const descent_run *run, int64_t column) {
+static double *weights_of_feature(const descent_run *run, int64_t feature) {
   const train_problem *problem = run->problem;
-  int64_t row = run->job->x->base.source_column[column];
-  return problem->model->weights + row * problem->model->columns + (run->fit - problem->fits) * problem->fit_width;
+  return problem->model->weights + feature * problem->model->columns + (run->fit - problem->fits) * problem->fit_width;
+}
+
+static double *model_row(const descent_run *run, int64_t column) {
+  return weights_of_feature(run, run->job->x->base.source_column[column]);
+}
+
+double descent_load_bias(const descent_run *run) {
+  return *weights_of_feature(run, run->problem->data->columns) * run->problem->options.bias;
+}
+
+void descent_store_bias(const descent_run *run, double bias) {
+  *weights_of_feature(run, run->problem->data->columns) = bias / run->problem->options.bias;
 }
 
 void descent_load(const descent_run *run, double *weight) {

@@ -65,6 +65,10 @@ bool descent_may_sweep(descent_run *run);
 void descent_load(const descent_run *run, double *weight);
 void descent_store(const descent_run *run, const double *weight);
 
+/* Likewise a free bias, as its part of a score. */
+double descent_load_bias(const descent_run *run);
+void descent_store_bias(const descent_run *run, double bias);
+
 typedef struct {
   double loss, penalty;
   double bound;       /* on the optimum */

@@ -53,10 +53,14 @@ PORTABLE double best_coefficient(const dual_state *dual, const dual_row *row, do
   return whole * logistic_best(coefficient / whole, row->y * score, row->cost * row->square);
 }
 
+PORTABLE double score_of(const dual_state *dual, int64_t i, sparse_line shared) {
+  return line_dot(shared, dual->weight) + dual->coefficient[i] * dual->row[i].lone_square + dual->bias.value;
+}
+
 row_finding score_row_visit(dual_state *dual, int64_t i) {
   dual_row *row = &dual->row[i];
   sparse_line line = shared_entries(dual, row);
-  double coefficient = dual->coefficient[i], score = line_dot(line, dual->weight) + coefficient * row->lone_square;
+  double coefficient = dual->coefficient[i], score = score_of(dual, i, line);
   row_finding found = examine(dual, row, coefficient, score);
   dual->run->work += line_work(line);
   if (found.violation < 0) return found;
@@ -65,6 +69,7 @@ row_finding score_row_visit(dual_state *dual, int64_t i) {
   double worth = row_worth(dual->loss, best, row->y, dual->parameter, row->cost);
   found.gain = worth - row->worth - step * (score + step * row->square / 2);
   line_add(line, step, dual->weight, 1);
+  dual->bias.value += step * dual->bias.square;
   dual->coefficient[i] = best;
   row->worth = worth;
   return found;
@@ -72,9 +77,7 @@ row_finding score_row_visit(dual_state *dual, int64_t i) {
 
 row_finding score_row_assess(dual_state *dual, int64_t i) {
   const dual_row *row = &dual->row[i];
-  double coefficient = dual->coefficient[i];
-  double score = line_dot(exact_shared_entries(dual, row), dual->weight) + coefficient * row->lone_square;
-  return examine(dual, row, coefficient, score);
+  return examine(dual, row, dual->coefficient[i], score_of(dual, i, exact_shared_entries(dual, row)));
 }
 
 double score_row_coast(dual_state *dual, int64_t i, double momentum) {
