@@ -18,15 +18,17 @@ enum {
 /* Occupies the first ALIGNMENT bytes of its memory. */
 struct slab {
   struct slab *older;
+  int64_t total_bytes; /* of this and those before it */
 };
 
 static bool add_slab(arena *storage, size_t wanted) {
-  bool tiny = !storage->newest && wanted < TINY_BYTES;
+  int64_t before = storage->newest ? storage->newest->total_bytes : 0;
+  bool tiny = before + (int64_t)wanted < TINY_BYTES;
   int64_t bytes =
-      greatest((int64_t)wanted + ALIGNMENT, tiny ? 0 : (int64_t)fmin(SLAB_BYTES, memory_cap() / SLABS_IN_CAP));
+      greatest((int64_t)wanted + ALIGNMENT, tiny ? before : (int64_t)fmin(SLAB_BYTES, memory_cap() / SLABS_IN_CAP));
   struct slab *slab = allocate(bytes, 1);
   if (!slab) return false;
-  slab->older = storage->newest;
+  *slab = (struct slab){storage->newest, before + bytes};
   *storage = (arena){.newest = slab, .next = (char *)slab + ALIGNMENT, .left = (size_t)bytes - ALIGNMENT};
   return true;
 }
