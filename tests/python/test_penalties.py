@@ -202,3 +202,15 @@ def test_a_free_bias_converges_beside_a_large_uncentred_column(treadle, device, 
     numbers = np.random.default_rng(3).uniform(1e6, 2e6, (300, 1))
     Data(sparse.hstack([data.x, numbers], format="csr"), data.y).write("data")
     assert treadle.json("train", "-s", solver, "-B", 1, "-R", "-c", 64, "--device", device, "data")["converged"] is True
+
+
+@pytest.mark.parametrize(("seed", "options"), [(0, "-s 0 --gap 1e-4"), (6, "-s 0 --gap 1e-4"), (10, "-s 3")])
+def test_settling_a_free_bias_does_not_hold_a_fit_just_above_its_gap(treadle, device, seed, options):
+    random = np.random.default_rng(seed)
+    x = random.normal(size=(3000, 10))
+    y = np.sign(x.sum(axis=1) + random.normal(size=3000))
+    x[:, 0] += 2000
+    Data(sparse.csr_matrix(x), y).write("data")
+    report = treadle.json("train", *options.split(), "-B", 1, "-R", "--device", device, "data", "model")
+    assert report["converged"]
+    assert report["iterations"] < 60

@@ -11,6 +11,9 @@
 
 /* The residual predicts the next gradient. Solving to this share of the aim leaves room for that to be off. */
 #define AIM_MARGIN 0.8
+/* What settling a free bias passes on may lie along the other weights' residual, as it does under a column with a large
+ * mean. The next squared gradient is then twice the sum of their squares. */
+#define SETTLING_MARGIN 0.5
 
 treadle_status certificates_start(objective *f) {
   const train_problem *problem = f->problem;
@@ -73,5 +76,6 @@ double residual_goal(const objective *f, int column) {
   const evaluation *at = &f->column[column].now;
   if (at->free_slope > 0) return 0;
   double aim = fmax(fit_aim(&f->fit[column]) - at->softening_gap, READY_SHARE * at->softening_gap);
+  if (f->problem->penalty.frees_bias) aim *= SETTLING_MARGIN;
   return AIM_MARGIN * 2 * f->problem->penalty.l2 * aim;
 }
