@@ -63,14 +63,32 @@ def test_a_free_bias_reaches_a_tight_gap(options):
     result.assert_is_optimal(1e-7)
 
 
-@pytest.mark.parametrize("scale", [1e-3, 1, 1e3])
-def test_a_far_free_bias_is_quick_at_any_scale(scale):
+@pytest.mark.parametrize(("scale", "cost"), [(1, 1), (1e3, 1e-6), (1e-3, 1e6), (1e-3, 1), (1, 1e-8)])
+def test_a_far_free_bias_is_quick_unless_the_rows_outweigh_the_penalty(scale, cost):
     data = text(None, 200)
-    task = Task(Data(data.x * scale, data.y + 500), "squared", cost=scale**-2, free_bias=True)
+    task = Task(Data(data.x * scale, data.y + 500), "squared", cost=cost, free_bias=True)
     result = fit_task(task, "--loss", "squared", "-c", task.cost, "-R", "--gap", 1e-6)
     result.assert_is_optimal(1e-6)
     assert result.report["method"] == "descent"
     assert result.report["products"] < 200
+
+
+@pytest.mark.parametrize("loss", ["logistic", "hinge", "squared-hinge"])
+def test_a_free_bias_is_quick_under_a_small_cost(loss):
+    data = text(rows=200)
+    task = Task(Data(data.x, np.where(np.arange(200) % 10, -1, 1)), loss, cost=1e-6, free_bias=True)
+    result = fit_task(task, *DESCENT, "--loss", loss, "-c", task.cost, "-R")
+    result.assert_converged()
+    assert result.report["products"] < 200
+
+
+@pytest.mark.parametrize("loss", ["absolute", "huber"])
+def test_a_free_bias_reaches_far_labels_under_a_loss_of_bounded_slope(treadle, loss):
+    data = text(None, 200)
+    Data(data.x, data.y - 1e6).write("data")
+    report = treadle.json("train", *DESCENT, "--loss", loss, "-c", 0.01, "-B", 1, "-R", "data", "model")
+    assert report["converged"]
+    assert report["products"] < 200
 
 
 @pytest.mark.parametrize("solver", [1, 4, 6])
