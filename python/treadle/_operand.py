@@ -60,6 +60,7 @@ class Operand:
             matrix = _on_host(matrix)
         if len(matrix.shape) != 2:
             raise ValueError(f"expected a matrix of 2 dimensions, not of shape {tuple(matrix.shape)}")
+        self.matrix = matrix
         self.shape: tuple[int, int] = int(matrix.shape[0]), int(matrix.shape[1])
         parts = _memory.sparse_parts(matrix)
         entries = _count_entries(parts, self.shape) if parts else self.shape[0] * self.shape[1]

@@ -14,7 +14,7 @@ from sklearn.utils.metaestimators import available_if
 
 from treadle._c.train import METHODS, Task
 from treadle._linear import checks
-from treadle._linear.base import LinearClassifierBase, LinearModel, LinearRegressorBase, free_intercept
+from treadle._linear.base import LinearClassifierBase, LinearModel, LinearRegressorBase, all_or_nothing, free_intercept
 from treadle._linear.ndcg import mean_ndcg
 from treadle._linear.objective import Floats, Loss, LossCallable, Objective
 from treadle._linear.training import training_set, warn_of_stops
@@ -210,6 +210,7 @@ class LinearRanker(AnyLoss):
             return self._objective_for(Task.REGRESSION)
         return replace(self._objective_for(Task.RANKING), bias=-1, frees_bias=False)  # pairs cannot see an intercept
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any, qid: Any = None) -> "LinearRanker":
         """`qid` names each row's query. Without it all rows are one query."""
         objective, effort = self._objective(), self._effort()
@@ -217,7 +218,8 @@ class LinearRanker(AnyLoss):
         if X.shape[0] == 1:
             raise ValueError("there is nothing to rank in 1 sample")
         y = checks.targets(self, y, X.shape[0])
-        with training_set(Operand(X), y, self.device, groups=_query_numbers(qid, len(y))) as rows:
+        queries = _query_numbers(qid, len(y))
+        with training_set(Operand(X), y, self.device, has_free_intercept=objective.frees_bias, groups=queries) as rows:
             fit = rows.fit(objective, effort, start=self._start(1))
         self._adopt(fit)
         warn_of_stops([fit], effort)

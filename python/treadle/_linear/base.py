@@ -1,13 +1,14 @@
 """What the estimators share: fitting, scoring rows, model files, and the way back to scikit-learn."""
 
 import copy
+import functools
 import inspect
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import scipy.sparse as sp
@@ -30,7 +31,23 @@ from treadle._operand import Operand
 Self = TypeVar("Self", bound="LinearModel")
 Classifier = TypeVar("Classifier", bound="LinearClassifierBase")
 Regressor = TypeVar("Regressor", bound="LinearRegressorBase")
+Method = TypeVar("Method", bound=Callable[..., Any])
 _OUR_ATTRIBUTES = ("gap_", "device_")
+
+
+def all_or_nothing(fit: Method) -> Method:
+    """A fit that fails or is interrupted leaves the estimator as it was, not with new classes for its old weights."""
+
+    @functools.wraps(fit)
+    def guarded(estimator: Any, *arguments: Any, **options: Any) -> Any:
+        before = dict(vars(estimator))
+        try:
+            return fit(estimator, *arguments, **options)
+        except BaseException:
+            estimator.__dict__ = before
+            raise
+
+    return cast(Method, guarded)
 
 
 def multiply(X: Any, coef: Floats) -> Floats:
@@ -77,13 +94,13 @@ class LinearModel(BaseEstimator, ABC):  # type: ignore[misc]
         )
 
     def _adopt(self, fit: Fit) -> None:
-        self.coef_, self.intercept_ = fit.weights.coef[0], float(fit.weights.intercept[0])
+        self.coef_, self.intercept_ = fit.weights.coef[0], fit.weights.intercept[0]
         self.gap_, self.n_iter_, self.device_ = fit.gap, fit.iterations, fit.device
 
     def _weights(self) -> Weights:
         check_is_fitted(self)
         coef = np.atleast_2d(self.coef_.toarray() if sp.issparse(self.coef_) else self.coef_)
-        return Weights(coef, np.broadcast_to(self.intercept_, len(coef)))
+        return Weights(coef, np.broadcast_to(getattr(self, "intercept_", 0.0), len(coef)))
 
     def _start(self, sets: int) -> Weights | None:
         """The last fit's weights, if they are asked for and have the shape that this one needs."""
@@ -145,13 +162,17 @@ class LinearClassifierBase(ClassifierMixin, LinearModel):  # type: ignore[misc]
         factors = checks.class_factors(self.class_weight, self.classes_, places, given)
         if factors is not None and not self._weighs_as_liblinear():
             weights, factors = factors[places] * (1 if given is None else given), None
-        with training_set(Operand(X), places, self.device, len(self.classes_)) as rows:
+        is_free = checks.flag("fit_intercept", self.fit_intercept) and not self._weighs_as_liblinear()
+        with training_set(
+            Operand(X), places, self.device, has_free_intercept=is_free, class_count=len(self.classes_)
+        ) as rows:
             yield Labelled(X, y, rows, given, weights, factors)
 
     def _adopt(self, fit: Fit) -> None:
         super()._adopt(fit)
         self.coef_, self.intercept_ = fit.weights.coef, fit.weights.intercept
 
+    @all_or_nothing
     def fit(self: Classifier, X: Any, y: Any, sample_weight: Any = None) -> Classifier:
         """X is an array, a sparse matrix or a data frame on the host, or CuPy's or PyTorch's on a card."""
         effort = self._effort()
@@ -193,13 +214,14 @@ class LinearClassifierBase(ClassifierMixin, LinearModel):  # type: ignore[misc]
 
 
 class LinearRegressorBase(RegressorMixin, LinearModel):  # type: ignore[misc]
+    @all_or_nothing
     def fit(self: Regressor, X: Any, y: Any, sample_weight: Any = None) -> Regressor:
         """X is an array, a sparse matrix or a data frame on the host, or CuPy's or PyTorch's on a card."""
         objective, effort = self._objective(), self._effort()
         X = checks.features(self, X, is_fitting=True)
         y = checks.targets(self, y, X.shape[0])
         weights = checks.row_weights(sample_weight, len(y))
-        with training_set(Operand(X), y, self.device) as rows:
+        with training_set(Operand(X), y, self.device, has_free_intercept=objective.frees_bias) as rows:
             fit = rows.fit(objective, effort, weights, self._start(1))
         self._adopt(fit)
         warn_of_stops([fit], effort)

@@ -2,22 +2,23 @@
 
 from abc import abstractmethod
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 from sklearn import linear_model
-from sklearn.utils import Tags
+from sklearn.utils import Tags, metadata_routing
 
 from treadle._c.train import Task
 from treadle._linear import checks
-from treadle._linear.base import LinearRegressorBase, free_intercept
+from treadle._linear.base import LinearRegressorBase, all_or_nothing, free_intercept
 from treadle._linear.objective import Floats, Loss, Objective
 from treadle._linear.training import Effort, Fit, training_set, warn_of_stops
 from treadle._linear.weights import Weights
 from treadle._operand import Operand
 
 Self = TypeVar("Self", bound="LeastSquares")
+Net = TypeVar("Net", bound="ElasticNet")
 RIDGE_SOLVERS = ("auto", "svd", "cholesky", "lsqr", "sparse_cg", "sag", "saga", "lbfgs")
 DIRECT_GAP = 1e-14  # where scikit-learn would factorise, and so be exact
 
@@ -47,10 +48,11 @@ class LeastSquares(LinearRegressorBase):
         """The intercept takes the mean of y, so that a large one costs no digits."""
         objective = replace(self._objective(), cost=0.5 / penalty if penalty else np.inf)
         mean = np.average(y, weights=weights) if self.fit_intercept else 0.0
-        with training_set(X, y - mean, self.device) as rows:
+        with training_set(X, y - mean, self.device, has_free_intercept=objective.frees_bias) as rows:
             fit = rows.fit(objective, effort, weights, start and replace(start, intercept=start.intercept - mean))
         return replace(fit, weights=Weights(fit.weights.coef, fit.weights.intercept + mean))
 
+    @all_or_nothing
     def fit(self: Self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """X is an array, a sparse matrix or a data frame on the host, or CuPy's or PyTorch's on a card."""
         X = checks.features(self, X, is_fitting=True)
@@ -132,6 +134,8 @@ class ElasticNet(LeastSquares):
     `device` is "auto", "cpu", "gpu" or "gpu:N". `precompute`, `copy_X`, `random_state` and `selection` have no effect.
     """
 
+    __metadata_request__fit: ClassVar = {"check_input": metadata_routing.UNUSED}
+
     def __init__(
         self,
         alpha: float = 1.0,
@@ -163,6 +167,15 @@ class ElasticNet(LeastSquares):
 
     def _penalties(self, targets: int, total_weight: float) -> list[float]:
         return [checks.number("alpha", self.alpha, "[0, inf)") * total_weight] * targets
+
+    def fit(self: Net, X: Any, y: Any, sample_weight: Any = None, check_input: bool = True) -> Net:
+        """X is as for Ridge. It is checked whatever `check_input` says."""
+        return super().fit(X, y, sample_weight)
+
+    def _adopt_all(self, fits: list[Fit], *, is_flat: bool) -> None:
+        super()._adopt_all(fits, is_flat=is_flat)
+        gaps = np.array([self.alpha * fit.objective * fit.gap for fit in fits])  # on scikit-learn's scale
+        self.dual_gap_ = gaps if len(fits) > 1 else gaps[0]
 
     @property
     def sparse_coef_(self) -> Any:

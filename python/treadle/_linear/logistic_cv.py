@@ -3,6 +3,8 @@
 Every fold trains on the same rows, with weights of 0 for those that it leaves out, so the data are never split.
 """
 
+import copy
+import inspect
 import sys
 from dataclasses import replace
 from numbers import Integral
@@ -17,7 +19,7 @@ from sklearn.model_selection import check_cv
 
 from treadle import _memory, _sparse
 from treadle._linear import checks
-from treadle._linear.base import Labelled
+from treadle._linear.base import Labelled, all_or_nothing
 from treadle._linear.logistic import NO_PENALTY, RATIO_OF_PENALTY, LogisticBase, LogisticRegression
 from treadle._linear.objective import Floats, Objective
 from treadle._linear.training import Fit, warn_of_stops
@@ -37,6 +39,17 @@ def _rows_of(X: Any, rows: NDArray[np.intp]) -> Any:
     if sp.issparse(X):
         return _sparse.checked(X).tocsr()[rows]
     return (X.tocsr() if _memory.is_cupy_sparse(X) else X)[rows]
+
+
+def _told_of_classes(scorer: Any, classes: NDArray[Any]) -> Any:
+    """A fold may lack a class, and the positive one need not be 1. scikit-learn has no public way to tell a scorer."""
+    metric = getattr(scorer, "_score_func", None)
+    if metric is None or "labels" not in (parameters := inspect.signature(metric).parameters):
+        return scorer
+    positive = {"pos_label": classes[1]} if len(classes) == 2 and "pos_label" in parameters else {}
+    told = copy.copy(scorer)
+    told._kwargs = {"labels": classes, **positive, **scorer._kwargs}
+    return told
 
 
 def _mean(fits: list[Fit]) -> Weights:
@@ -122,7 +135,7 @@ class LogisticRegressionCV(LogisticBase):
         train, test = (np.arange(len(data.y))[part] for part in (train, test))
         weights: Floats = np.bincount(train, minlength=len(data.y)).astype(np.float64)
         weights *= 1 if data.row_weights is None else data.row_weights
-        held_out, scorer = (_rows_of(data.X, test), data.y[test]), self._scorer()
+        held_out, scorer = (_rows_of(data.X, test), data.y[test]), _told_of_classes(self._scorer(), self.classes_)
         weighing = {} if data.sample_weights is None else {"sample_weight": data.sample_weights[test]}
         candidate = LogisticRegression(solver=self.solver, multi_class=self.multi_class)
         candidate.classes_, candidate.n_features_in_ = self.classes_, self.n_features_in_
@@ -131,7 +144,7 @@ class LogisticRegressionCV(LogisticBase):
             start = None
             for cost in self.Cs_:
                 fit = self._fit_at(data, cost, ratio, weights, start)
-                candidate._adopt(fit)
+                candidate.set_params(C=cost, l1_ratio=ratio)._adopt(fit)
                 steps.append((fit, scorer(candidate, *held_out, **weighing)))
                 start = fit.weights
         return steps
@@ -173,6 +186,7 @@ class LogisticRegressionCV(LogisticBase):
         self.scores_ = {label: by_cost(scores) for label in scored}
         self.n_iter_ = by_cost(iterations)[np.newaxis]
 
+    @all_or_nothing
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> "LogisticRegressionCV":
         """`groups` is for a splitter that needs them."""
         self.Cs_ = self._costs()

@@ -13,11 +13,15 @@ from sklearn.exceptions import ConvergenceWarning
 
 from treadle._c import train as c
 from treadle._context import Context, borrow_context, owned, warn
+from treadle._linear.centring import offsets_of, shifted
 from treadle._linear.objective import Floats, Objective, doubles
 from treadle._linear.weights import Weights, model_of, weights_of
 from treadle._operand import Operand
 
-# Stands for no penalty. On columns scaled to 1, what is left of the penalty moves the weights by about its inverse.
+Groups = NDArray[np.int64] | None
+
+# Stands for no penalty. On columns and row weights scaled to 1, what is left of it moves the weights by about its
+# inverse.
 BOUNDLESS_COST = 1e10
 
 # A gap of g leaves weights uncertain by about its root. Where Newton's steps double the digits, more of those take no
@@ -46,6 +50,7 @@ class Fit:
     iterations: int
     device: str
     stopped_short: bool
+    objective: float = np.nan
 
 
 def _print_iteration(_data: int, iteration: Any) -> None:
@@ -60,6 +65,7 @@ class TrainingSet:
     handle: c_void_p
     operand: Operand
     class_count: int  # the labels are the classes' numbers, from 0; 0 if they are values
+    offsets: Floats | None  # that were taken from the columns
 
     def _aim(self, objective: Objective, effort: Effort, gap: float) -> float:
         if self.operand.arrays.entries > FEW_ENTRIES or objective.method not in ("auto", "newton"):
@@ -85,37 +91,59 @@ class TrainingSet:
     ) -> Fit:
         options, report = self._options(objective, effort), c.TrainReport()
         if row_weights is not None:
-            options.row_weights = doubles(row_weights)
+            is_scale_free = objective.cost == np.inf and row_weights.any()
+            options.row_weights = doubles(row_weights / row_weights.mean() if is_scale_free else row_weights)
         with ExitStack() as models:
             if start is not None:
+                start = start if self.offsets is None else start.after_shift(self.offsets)
                 classes = np.arange(self.class_count) if self.class_count else None
                 options.start = models.enter_context(model_of(self.context, objective, start, classes))
             model = models.enter_context(owned(c.model_destroy))
             warnings = self.context.call_quietly(c.train, self.handle, byref(options), byref(model), byref(report))
             weights = weights_of(model)
+        if self.offsets is not None:
+            weights = weights.after_shift(-self.offsets)
         if objective.loss.ties_classes and objective.frees_bias and len(weights.coef) > 1:
             weights = Weights(weights.coef, weights.intercept - weights.intercept.mean())  # only differences matter
         for message in warnings if report.converged else warnings[:-1]:  # the last is the command's advice on stopping
             warn(message)
         is_short = not report.converged and not (effort.gap is not None and report.gap <= effort.gap)
         gap = report.gap if objective.cost < np.inf else np.nan
-        return Fit(weights, gap, report.iterations, report.device.decode(), is_short)
+        return Fit(weights, gap, report.iterations, report.device.decode(), is_short, report.objective)
 
 
 @contextmanager
-def training_set(
-    operand: Operand, labels: NDArray[Any], device: str, class_count: int = 0, groups: NDArray[np.int64] | None = None
-) -> Iterator[TrainingSet]:
-    """`labels` and `groups` have a number for each row."""
-    threads = 1 if operand.arrays.entries <= ONE_THREADS_ENTRIES else None
-    with borrow_context(operand.device_for(device), threads) as context, owned(c.dataset_destroy) as handle:
-        arrays = byref(operand.arrays), doubles(labels), None if groups is None else groups.ctypes.data
+def _dataset(context: Context, operand: Operand, labels: NDArray[Any], groups: Groups) -> Iterator[c_void_p]:
+    arrays = byref(operand.arrays), doubles(labels), None if groups is None else groups.ctypes.data
+    with owned(c.dataset_destroy) as handle:
         try:
             context.call_briefly(c.dataset_from_arrays, *arrays, byref(handle))
         except ValueError as error:
             counting = " (counting rows from 1)" if str(error).startswith("row ") else ""
             raise ValueError(f"X is not valid: {error}{counting}") from None
-        yield TrainingSet(context, handle, operand, class_count)
+        yield handle
+
+
+@contextmanager
+def training_set(
+    operand: Operand,
+    labels: NDArray[Any],
+    device: str,
+    *,
+    has_free_intercept: bool,
+    class_count: int = 0,
+    groups: Groups = None,
+) -> Iterator[TrainingSet]:
+    """`labels` and `groups` have a number for each row."""
+    threads = 1 if operand.arrays.entries <= ONE_THREADS_ENTRIES else None
+    with borrow_context(operand.device_for(device), threads) as context, ExitStack() as held:
+        handle = held.enter_context(_dataset(context, operand, labels, groups))  # which checks X, so it comes first
+        offsets = offsets_of(operand.matrix) if has_free_intercept and operand.card is None else None
+        if offsets is not None:
+            held.close()
+            operand = Operand(shifted(operand.matrix, offsets))
+            handle = held.enter_context(_dataset(context, operand, labels, groups))
+        yield TrainingSet(context, handle, operand, class_count, offsets)
 
 
 def warn_of_stops(fits: list[Fit], effort: Effort) -> None:

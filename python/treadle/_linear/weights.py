@@ -19,6 +19,10 @@ class Weights:
     coef: Floats  # a row for each class, or one row
     intercept: Floats
 
+    def after_shift(self, offsets: Floats) -> "Weights":
+        """Those that give the same scores once `offsets` are taken from each row."""
+        return Weights(self.coef, self.intercept + self.coef @ offsets)
+
 
 def classes_of(model: c_void_p) -> NDArray[Any]:
     """In the model's order; empty unless it classifies."""
