@@ -6,6 +6,7 @@
 #include "data/survey.h"
 #include "io/cell_values.h"
 #include "io/csv_faults.h"
+#include "io/csv_numbers.h"
 #include "io/parse_number.h"
 
 #include <stdlib.h>
@@ -21,7 +22,7 @@ typedef struct {
   piece_names *names; /* NULL if the schema is known */
   parsed_rows *rows;
   piece_outcome *outcome;
-  bool with_survey;
+  bool with_survey, has_only_numbers;
   cell_content *cells; /* of the current record */
   const char *record;
   bool spans_lines, has_gap;  /* it may hold a line end; a cell that is needed is missing */
@@ -95,7 +96,7 @@ static inline bool read_cell(csv_parser *parser, int64_t column, token cell) {
   }
   const bool may_be_number =
       cell.end > cell.begin && (cell.end[-1] <= '9' || *cell.begin <= '9') && plan->decimal_mark == '.';
-  if (may_be_number && parse_number_before(cell.begin, cell.end, &parser->cells[column].number)) return true;
+  if (may_be_number && parse_cell_number(cell.begin, cell.end, &parser->cells[column].number)) return true;
   return read_unusual_number(parser, column, cell);
 }
 
@@ -148,7 +149,7 @@ static int64_t number_of_text(token cell, name_list *learnt, const name_list *kn
   return learnt ? names_include(learnt, text, length) : names_find(known, text, length);
 }
 
-static bool add_category(csv_parser *parser, int64_t source, int32_t *column, double *value, int64_t *entries) {
+static bool add_category(csv_parser *parser, int64_t source, csv_row *row) {
   const int64_t own = parser->plan->sources[source];
   const file_column *from = &parser->plan->columns[own];
   const token cell = parser->cells[own].text;
@@ -160,8 +161,8 @@ static bool add_category(csv_parser *parser, int64_t source, int32_t *column, do
     if (own < parser->unseen_column) parser->unseen_column = own;
     return !learnt;
   }
-  column[*entries] = from->first_feature + (int32_t)(learnt ? 0 : number);
-  value[(*entries)++] = learnt ? (double)number : 1;
+  row->column[row->entries] = from->first_feature + (int32_t)(learnt ? 0 : number);
+  row->value[row->entries++] = learnt ? (double)number : 1;
   return true;
 }
 
@@ -172,30 +173,20 @@ static double fill_for(const csv_parser *parser, const file_column *column) {
 }
 
 /* False when memory runs out. */
-static bool add_entries(csv_parser *parser) {
+static bool add_entries(csv_parser *parser, csv_row *row) {
   const csv_plan *plan = parser->plan;
-  parsed_rows *rows = parser->rows;
-  if (!buffer_reserve(&rows->column_numbers, plan->source_count * (int64_t)sizeof(int32_t)) ||
-      !buffer_reserve(&rows->values, plan->source_count * (int64_t)sizeof(double)))
-    return false;
-  int32_t *column = (int32_t *)buffer_end(&rows->column_numbers);
-  double *value = (double *)buffer_end(&rows->values);
-  int64_t entries = 0;
   for (int64_t source = 0; source < plan->source_count; source++) {
     const file_column *from = &plan->columns[plan->sources[source]];
     if (from->role == COLUMN_CATEGORY) {
-      if (!add_category(parser, source, column, value, &entries)) return false;
+      if (!add_category(parser, source, row)) return false;
       continue;
     }
     double number = parser->cells[plan->sources[source]].number;
     if (isnan(number)) number = fill_for(parser, from);
-    column[entries] = from->first_feature;
-    value[entries] = number;
-    entries += number != 0;
+    row->column[row->entries] = from->first_feature;
+    row->value[row->entries] = number;
+    row->entries += number != 0;
   }
-  rows->column_numbers.length += entries * (int64_t)sizeof *column;
-  rows->values.length += entries * (int64_t)sizeof *value;
-  parser->entries += entries;
   return true;
 }
 
@@ -214,17 +205,27 @@ static bool find_label(const csv_parser *parser, double *label) {
   return number >= 0 || !parser->names;
 }
 
-static bool keep_row(csv_parser *parser) {
+static bool make_room(const csv_parser *parser, csv_row *row) {
   parsed_rows *rows = parser->rows;
-  const int64_t first = parser->entries;
+  if (!buffer_reserve(&rows->column_numbers, parser->plan->source_count * (int64_t)sizeof(int32_t)) ||
+      !buffer_reserve(&rows->values, parser->plan->source_count * (int64_t)sizeof(double)))
+    return false;
+  *row =
+      (csv_row){.column = (int32_t *)buffer_end(&rows->column_numbers), .value = (double *)buffer_end(&rows->values)};
+  return true;
+}
+
+static bool keep_row(csv_parser *parser, const csv_row *row) {
+  parsed_rows *rows = parser->rows;
   const line_jump jump = {rows->block.rows, parser->outcome->lines};
-  double label = 0;
-  if (!find_label(parser, &label) || !add_entries(parser) || !buffer_append(&rows->labels, &label, sizeof label) ||
+  rows->column_numbers.length += row->entries * (int64_t)sizeof *row->column;
+  rows->values.length += row->entries * (int64_t)sizeof *row->value;
+  parser->entries += row->entries;
+  if (!buffer_append(&rows->labels, &row->label, sizeof row->label) ||
       !buffer_append(&rows->starts, &parser->entries, sizeof parser->entries) ||
       (jump.line != parser->last_line + 1 && !buffer_append(&rows->jumps, &jump, sizeof jump)))
     return false;
-  if (parser->with_survey)
-    survey_row(&rows->survey, jump.line, label, parser->entries - first, (const double *)rows->values.bytes + first);
+  if (parser->with_survey) survey_row(&rows->survey, jump.line, row->label, row->entries, row->value);
   parser->last_line = jump.line;
   rows->block.rows++;
   return true;
@@ -254,18 +255,27 @@ static const char *skip_record(const csv_parser *parser) {
   return end + 1;
 }
 
+static const char *lack_memory(const csv_parser *parser) {
+  run_out_of_memory(parser->outcome);
+  return NULL;
+}
+
 /* Returns the next record, or NULL. */
 static const char *take_record(csv_parser *parser) {
   parser->outcome->lines++;
   if (is_skipped(parser)) return skip_record(parser);
+  csv_row row;
+  if (!make_room(parser, &row)) return lack_memory(parser);
+  const char *stop = parser->has_only_numbers ? csv_take_numbers(parser->plan, parser->record, &row) : NULL;
+  if (stop) return keep_row(parser, &row) ? stop + 1 : lack_memory(parser);
+
   parser->spans_lines = parser->has_gap = false;
-  const char *stop = read_cells(parser);
+  stop = read_cells(parser);
   if (!stop) return NULL;
   const bool is_dropped = parser->has_gap && parser->plan->schema->missing == TREADLE_MISSING_DROP;
-  if (!(is_dropped ? drop_row(parser->rows) : keep_row(parser))) {
-    run_out_of_memory(parser->outcome);
-    return NULL;
-  }
+  if (is_dropped ? !drop_row(parser->rows)
+                 : !find_label(parser, &row.label) || !add_entries(parser, &row) || !keep_row(parser, &row))
+    return lack_memory(parser);
   if (parser->spans_lines && memchr(parser->record, '\n', (size_t)(stop - parser->record))) outcome_at(parser, stop);
   return stop + 1;
 }
@@ -287,6 +297,7 @@ void csv_parse_and_learn(const csv_plan *plan, const text_piece *piece, bool wit
                        .rows = rows,
                        .outcome = outcome,
                        .with_survey = with_survey,
+                       .has_only_numbers = csv_has_only_numbers(plan),
                        .record = piece->begin,
                        .unseen_column = INT64_MAX};
   parser.cells = parsed_rows_restart(rows, 0) ? allocate(plan->head.columns, sizeof *parser.cells) : NULL;

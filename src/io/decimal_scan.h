@@ -57,19 +57,22 @@ static inline bool scan_digits(const char *end, uint64_t count, uint64_t *number
 
 /* Reads the 1 to 16 characters before `end`. The digits before a point are taken from one byte earlier, which closes
  * the gap. Without a point, the search for one ends at lane -1, just before all the digits. */
-static inline bool scan_short_decimal(const char *end, uint64_t length, plain_decimal *number) {
+static inline bool scan_any_short_decimal(const char *end, uint64_t length, plain_decimal *number) {
   __m128i text = load_lanes(end - LANES);
-  const char *first = end - length;
-  if (first[0] == '0' && first[1] == '.' && length > 1) { /* the usual form of scaled data needs no search */
-    number->places = (int64_t)length - 2;
-    return read_lanes(text, length - 2, &number->digits);
-  }
   unsigned points = lanes_equal_to(text, '.') & (0xFFFF0000U >> length);
   uint64_t after_point = (uint64_t)__builtin_clz(points << 1 | 1) - (31 - LANES), count = length - (points != 0);
   __m128i fraction = last_lanes(after_point);
   text = _mm_or_si128(_mm_and_si128(fraction, text), _mm_andnot_si128(fraction, load_lanes(end - LANES - 1)));
   number->places = (int64_t)(after_point % LANES);
   return read_lanes(text, count, &number->digits) && count > 0;
+}
+
+/* The same, sooner if nearly all numbers begin with "0.", as those of scaled data do. */
+static inline bool scan_short_decimal(const char *end, uint64_t length, plain_decimal *number) {
+  const char *first = end - length;
+  if (first[0] != '0' || first[1] != '.' || length < 2) return scan_any_short_decimal(end, length, number);
+  number->places = (int64_t)length - 2;
+  return read_lanes(load_lanes(end - LANES), length - 2, &number->digits);
 }
 
 /* Reads 17 to 32 characters that end with sixteen digits, as "%.17g" prints them. */
@@ -89,12 +92,12 @@ static inline const char *find_word_end(const char *text) {
   return text + (unsigned)__builtin_ctzll(low | high << LANES | UINT64_C(1) << TEXT_MARGIN);
 }
 
-/* Likewise for a cell, which ends at its separator and may have spaces. */
-static inline const char *find_cell_end(const char *text, char separator) {
+/* A bit for each of the next TEXT_MARGIN bytes that ends a cell: its separator, or a control character. */
+static inline uint64_t mark_cell_ends(const char *text, char separator) {
   __m128i first = load_lanes(text), second = load_lanes(text + LANES);
   uint64_t low = lanes_up_to(first, '\r') | lanes_equal_to(first, separator);
   uint64_t high = lanes_up_to(second, '\r') | lanes_equal_to(second, separator);
-  return text + (unsigned)__builtin_ctzll(low | high << LANES | UINT64_C(1) << TEXT_MARGIN);
+  return low | high << LANES;
 }
 
 #else
@@ -109,6 +112,10 @@ static inline bool scan_short_decimal(const char *end, uint64_t length, plain_de
   return false;
 }
 
+static inline bool scan_any_short_decimal(const char *end, uint64_t length, plain_decimal *number) {
+  return scan_short_decimal(end, length, number);
+}
+
 static inline bool scan_long_decimal(const char *end, uint64_t length, plain_decimal *number) {
   return scan_short_decimal(end, length, number);
 }
@@ -119,11 +126,18 @@ static inline const char *find_word_end(const char *text) {
   return end;
 }
 
-static inline const char *find_cell_end(const char *text, char separator) {
-  const char *end = text;
-  while (end < text + TEXT_MARGIN && (unsigned char)*end > '\r' && *end != separator) end++;
-  return end;
+static inline uint64_t mark_cell_ends(const char *text, char separator) {
+  uint64_t marks = 0;
+  for (int i = 0; i < TEXT_MARGIN; i++)
+    marks |= (uint64_t)((unsigned char)text[i] <= '\r' || text[i] == separator) << i;
+  return marks;
 }
 
 #endif
+
+/* As find_word_end(), for a cell. */
+static inline const char *find_cell_end(const char *text, char separator) {
+  return text + (unsigned)__builtin_ctzll(mark_cell_ends(text, separator) | UINT64_C(1) << TEXT_MARGIN);
+}
+
 #endif

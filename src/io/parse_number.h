@@ -26,14 +26,18 @@ static inline double sign_at(const char *text) {
   return SIGNS[*text == '-'];
 }
 
+/* One rounding: either both operands are exact, or there are sixteen digits and the divisor is 1. */
+static inline double round_short_decimal(const char *text, plain_decimal number) {
+  return sign_at(text) * (double)(int64_t)number.digits / DOUBLE_POWERS_OF_TEN[number.places];
+}
+
 /* Whether the text up to `end` is a finite number. Knowing the end makes this the faster. */
 static inline __attribute__((always_inline)) bool parse_number_before(const char *text, const char *end,
                                                                       double *value) {
   uint64_t length = (uint64_t)(end - text) - (*text == '-');
   plain_decimal number;
   if (length - 1 < LANES && scan_short_decimal(end, length, &number)) {
-    /* One rounding: either both operands are exact, or there are sixteen digits and the divisor is 1. */
-    *value = sign_at(text) * (double)(int64_t)number.digits / DOUBLE_POWERS_OF_TEN[number.places];
+    *value = round_short_decimal(text, number);
     return true;
   }
   if (length - 1 - LANES < LANES && scan_long_decimal(end, length, &number)) {
@@ -41,6 +45,16 @@ static inline __attribute__((always_inline)) bool parse_number_before(const char
     return true;
   }
   return parse_scientific_before(text, end, value) || parse_number(text, value) == end;
+}
+
+/* Likewise where one number's form says nothing of the next one's, as along a row of a table. */
+static inline __attribute__((always_inline)) bool parse_cell_number(const char *text, const char *end, double *value) {
+  uint64_t length = (uint64_t)(end - text) - (*text == '-');
+  plain_decimal number;
+  if (length - 1 >= LANES || !scan_any_short_decimal(end, length, &number))
+    return parse_number_before(text, end, value);
+  *value = round_short_decimal(text, number);
+  return true;
 }
 
 #endif
