@@ -85,7 +85,9 @@ static treadle_status train(treadle_context *context, const small_job *job, doub
 
 static treadle_status validate(treadle_context *context, const small_job *job, double *figure) {
   const fit_details *fit = job->details;
-  const treadle_train_options training = options_for(fit);
+  treadle_train_options training = options_for(fit);
+  /* Newton takes over from a descent that lacks memory, and within a loose gap the two may class a row differently. */
+  if (!fit->loss && !fit->searches) training.gap = 1e-9;
   treadle_validate_options options = TREADLE_VALIDATE_OPTIONS_INIT;
   options.folds = fit->folds;
   options.stratifies = fit->sample == THREE_CLASSES;

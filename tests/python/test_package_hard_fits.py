@@ -29,7 +29,8 @@ def test_shifting_columns_changes_only_the_intercept(estimator, form):
     X, y = sample_for(estimator)
     near, far = clone(estimator).fit(X, y), clone(estimator).fit(form(X + OFFSETS), y)
     assert_close(far.coef_, near.coef_, 1e-3)
-    assert_close(far._scores(X + OFFSETS), near._scores(X), 1e-3)
+    predict = "predict_proba" if hasattr(near, "predict_proba") else "predict"
+    assert_close(getattr(far, predict)(X + OFFSETS), getattr(near, predict)(X), 1e-3)
 
 
 def test_a_far_column_may_be_missing_from_a_row():

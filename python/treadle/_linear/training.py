@@ -59,6 +59,15 @@ def _print_iteration(_data: int, iteration: Any) -> None:
           file=sys.stderr)  # fmt: skip
 
 
+def _balanced(weights: Weights, objective: Objective) -> Weights:
+    """Only the differences between classes matter to the loss, so what no penalty holds is made to sum to 0."""
+    coef, intercept = weights.coef, weights.intercept
+    return Weights(
+        coef - coef.mean(axis=0) if objective.cost == np.inf else coef,
+        intercept - intercept.mean() if objective.frees_bias or objective.cost == np.inf else intercept,
+    )
+
+
 @dataclass(frozen=True)
 class TrainingSet:
     context: Context
@@ -103,8 +112,8 @@ class TrainingSet:
             weights = weights_of(model)
         if self.offsets is not None:
             weights = weights.after_shift(-self.offsets)
-        if objective.loss.ties_classes and objective.frees_bias and len(weights.coef) > 1:
-            weights = Weights(weights.coef, weights.intercept - weights.intercept.mean())  # only differences matter
+        if objective.loss.ties_classes and len(weights.coef) > 1:
+            weights = _balanced(weights, objective)
         for message in warnings if report.converged else warnings[:-1]:  # the last is the command's advice on stopping
             warn(message)
         is_short = not report.converged and not (effort.gap is not None and report.gap <= effort.gap)
