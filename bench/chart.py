@@ -2,7 +2,7 @@
 """Draws the rows of `run.py --json` that have a baseline, as bars of how many times faster Treadle is.
 
 The README's chart:
-  bench/chart.py docs/pictures/speed.svg --baseline scikit-learn h100.json two-cores.json
+  bench/chart.py docs/pictures/speed.svg --baseline scikit-learn figures.json
 """
 
 import argparse

@@ -147,3 +147,15 @@ def test_warns_of_a_doubtful_index_or_header(treadle, text, options, warning):
 
 def test_bars_are_refused_rather_than_read_as_classes(treadle):
     assert "'|' does not separate" in treadle("train", "-", "model", input="y|x\n1|2\n0|3\n", status=1).stderr
+
+
+@pytest.mark.parametrize(("label", "separator", "line_end"), [(0, ",", "\n"), (2, "\t", "\r\n"), (5, ";", "\n")])
+def test_plain_numbers_and_others_may_take_turns(treadle, label, separator, line_end):
+    random = np.random.default_rng(label)
+    forms = ["0", "-0.0", "7", "-.5", "+2.", "1e-3", "0.30000000000000004", "1." + "3" * 70, " 4 ", "", "NA"]
+    rows = [[str(cell) for cell in random.choice(forms, 6)] for _ in range(300)]
+    for number, row in enumerate(rows):
+        row[label] = str(number % 2)
+    Path("table").write_bytes("".join(separator.join(row) + line_end for row in ["abcdef", *rows]).encode())
+    found = weights(treadle, "--label", label + 1, "--missing", "zero", "table")
+    assert found == weights(treadle, write_twin(rows, label, missing="zero"))
