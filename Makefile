@@ -6,7 +6,8 @@ BUILD = cmake -S . -B build $(CMAKE_FLAGS) && cmake --build build --parallel $$(
 
 all:     ; $(BUILD) treadle_products
 demo:    ; scripts/install.sh build && $(BUILD) treadle_command treadle-generate && scripts/demo.sh
-test:    ; scripts/install.sh test && $(BUILD) all && (cd build && ctest --output-on-failure) && build/venv/bin/python -m pytest
+test:    export OMP_WAIT_POLICY = passive
+test:    ; scripts/install.sh test && $(BUILD) all && (cd build && ctest -j2 --output-on-failure) && build/venv/bin/python -m pytest -n2
 bench:   ; $(BUILD) all && python3 bench/run.py $(ARGS)
 install: ; cmake --install build --prefix $(PREFIX)
 wheel deb: ; packaging/distribute.sh $@

@@ -47,7 +47,7 @@ TREADLE_API const char *treadle_model_class_name(const treadle_model *model, int
 TREADLE_API int treadle_dataset_index_base(const treadle_dataset *dataset);
 
 /* For a model that was trained on a table with a header, gives each feature's heading, and its value in that column if
- * that is categorical, or else NULL. Both arrays have a place for each feature, or are NULL. False for any other model. */
+ * that is categorical, or else NULL. Both arrays have a place for each feature, or are NULL. False for other models. */
 TREADLE_API bool treadle_model_feature_names(const treadle_model *model, const char **headings, const char **values);
 
 /* The column of a table that held the labels, from 1; 0 for other data. Its name is NULL without a header. */

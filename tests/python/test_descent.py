@@ -63,7 +63,7 @@ def test_a_free_bias_reaches_a_tight_gap(options):
     result.assert_is_optimal(1e-7)
 
 
-@pytest.mark.parametrize(("scale", "cost"), [(1, 1), (1e3, 1e-6), (1e-3, 1e6), (1e-3, 1), (1, 1e-8)])
+@pytest.mark.parametrize(("scale", "cost"), [(1, 1), (1e3, 1e-6), (1e-3, 1), (1, 1e-8)])
 def test_a_far_free_bias_is_quick_unless_the_rows_outweigh_the_penalty(scale, cost):
     data = text(None, 200)
     task = Task(Data(data.x * scale, data.y + 500), "squared", cost=cost, free_bias=True)

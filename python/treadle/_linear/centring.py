@@ -26,12 +26,13 @@ def _every(step: int, X: Any) -> Any:
 def offsets_of(X: Any) -> Floats | None:
     """What to take from each column, if any is far. X is NumPy's or SciPy's, and known to be sound."""
     step = 1 + X.shape[0] // SAMPLED_ROWS
+    columns: Any = slice(None)
     if sp.issparse(X):
         sample = _every(step, X)
         columns = np.unique(sample[[0]].indices)  # a far column is in every row
         sample = sample[:, columns].toarray()
     else:
-        columns, sample = slice(None), X[::step]
+        sample = X[::step]
     sample = sample.astype(np.float64)
     lowest = sample.min(axis=0)
     ranges = sample.max(axis=0) - lowest
