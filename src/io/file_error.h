@@ -15,7 +15,7 @@
 
 /* "NAME: cannot ACTION: reason", for the errno value `error`. */
 static inline treadle_status fail_on_file(treadle_context *context, const char *name, const char *action, int error) {
-  if (error == ENOMEM) return OUT_OF_MEMORY(context);
+  if (error == ENOMEM) return FAIL(context, TREADLE_ERROR_MEMORY, "%s: cannot %s: out of memory", name, action);
   const char *reason = error == EISDIR ? "it is a folder" : error_text(error);
   return FAIL(context, TREADLE_ERROR_FILE, "%s: cannot %s: %s", name, action, reason);
 }
