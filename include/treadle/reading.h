@@ -16,6 +16,13 @@ typedef enum treadle_missing {
   TREADLE_MISSING_DROP = 3  /* its row is left out */
 } treadle_missing;
 
+/* Which rows a context takes, once it has joined others (treadle/ranks.h). Labels and columns are agreed among them. */
+typedef enum treadle_share {
+  TREADLE_SHARE_NONE = 0, /* the whole file, with no regard to the others */
+  TREADLE_SHARE_PART = 1, /* its part of a file that every rank names */
+  TREADLE_SHARE_SHARD = 2 /* the whole of a file that is its own */
+} treadle_share;
+
 /* A column of a table is given by its name, or by its number from 1. */
 typedef struct treadle_read_options {
   size_t size;
@@ -25,14 +32,21 @@ typedef struct treadle_read_options {
   const char *const *categorical; /* each value of these becomes a feature of its own */
   int categorical_count;
   treadle_missing missing;
-  const treadle_dataset *like; /* read as this set was read, as held-out rows must be; the rest is then unused */
+  const treadle_dataset *like; /* read as this set was read, as held-out rows must be; only `share` is then used */
+  treadle_share share;
 } treadle_read_options;
 #define TREADLE_READ_OPTIONS_INIT                                                                                      \
-  { sizeof(treadle_read_options), NULL, NULL, 0, NULL, 0, TREADLE_MISSING_REFUSE, NULL }
+  { sizeof(treadle_read_options), NULL, NULL, 0, NULL, 0, TREADLE_MISSING_REFUSE, NULL, TREADLE_SHARE_NONE }
 
 /* treadle_dataset_read() is this with NULL for `options`. */
 TREADLE_API treadle_status treadle_dataset_read_with(treadle_context *context, const char *path,
                                                      const treadle_read_options *options, treadle_dataset **dataset);
+
+/* Of the rows that all ranks read together: how many there are, how many come before this rank's, and their entries.
+ * For a set that was not shared, its own counts and 0. */
+TREADLE_API int64_t treadle_dataset_all_rows(const treadle_dataset *dataset);
+TREADLE_API int64_t treadle_dataset_first_row(const treadle_dataset *dataset);
+TREADLE_API int64_t treadle_dataset_all_entries(const treadle_dataset *dataset);
 
 /* A guess at the size of a file once it is unpacked, for treadle_train_warm_up_for(). 0 for a pipe, which is left
  * untouched. */

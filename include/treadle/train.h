@@ -80,13 +80,16 @@ typedef struct treadle_train_options {
   const double *row_weights;  /* one for each row, not negative, which multiplies its cost; NULL for all 1 */
   const treadle_model *start; /* to begin from; NULL for weights of zero */
   double most_seconds;        /* of solving; 0 for no limit. A fit that this stops is not repeatable */
+
+  const char *checkpoint;    /* a model file to keep the weights in as the fit goes, for `start`; NULL for none */
+  double checkpoint_seconds; /* between its writings; 0 for 60 */
 } treadle_train_options;
 
 #define TREADLE_TRAIN_OPTIONS_INIT                                                                                     \
   {                                                                                                                    \
     sizeof(treadle_train_options), TREADLE_L2R_L2LOSS_SVC_DUAL, TREADLE_PRECISION_MIXED, 1, 0.1, -1, 0, 0, NULL, 0,    \
         TREADLE_METHOD_AUTO, TREADLE_LOSS_OF_SOLVER, -1, 0, NULL, 0, NULL, NULL, NULL, TREADLE_TASK_OF_LOSS, 0, 0,     \
-        NULL, NULL, -1, false, false, false, NULL, NULL, 0                                                             \
+        NULL, NULL, -1, false, false, false, NULL, NULL, 0, NULL, 0                                                    \
   }
 
 typedef struct treadle_train_report {

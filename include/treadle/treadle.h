@@ -14,6 +14,7 @@
 #include "treadle/model.h"
 #include "treadle/output.h"
 #include "treadle/predict.h"
+#include "treadle/ranks.h"
 #include "treadle/reading.h"
 #include "treadle/samples.h"
 #include "treadle/status.h"

@@ -30,6 +30,7 @@ void treadle_context_destroy(treadle_context *context) {
   if (context->cpu_objects || context->gpu_objects) return;
   detach_gpu(context);
   free(context->cpu_home);
+  free(context->ranks);
   free(context);
 }
 

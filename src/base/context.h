@@ -24,6 +24,8 @@ struct treadle_context {
   int64_t cpu_objects, gpu_objects;
   bool has_callers_stream, is_destroyed;
 
+  struct rank_group *ranks; /* NULL when it is alone: see base/ranks.h */
+
   treadle_notice_callback *on_notice;
   void *notice_user;
   treadle_progress_callback *on_progress;

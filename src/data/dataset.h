@@ -42,7 +42,7 @@ typedef struct {
 
 struct treadle_dataset {
   char *name;   /* for messages; NULL for data given in memory */
-  int64_t rows; /* at least 1 */
+  int64_t rows; /* at least 1, unless other ranks have some */
   int64_t columns;
   int64_t entries;
   bool all_ones; /* no block has values */
@@ -57,6 +57,11 @@ struct treadle_dataset {
   int64_t dropped_rows; /* for an empty cell */
   int64_t *dropped;     /* their numbers among all of the file's rows, from 0 and rising; from malloc() */
   arena storage;        /* holds the blocks' arrays, except those that are borrowed */
+
+  struct {
+    int64_t rows_before, rows, entries;
+    int64_t lines_before; /* in the file, which its own line numbers may need to be raised by */
+  } elsewhere;            /* what other ranks read of the same data */
 
   treadle_matrix_arrays card; /* the caller's, if the entries are on a card; the blocks' rows are then empty */
   double card_row_squares;    /* no row there has a greater squared norm */

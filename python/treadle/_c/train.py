@@ -71,6 +71,8 @@ class TrainOptions(Struct):
         ("row_weights", Doubles),
         ("start", c_void_p),
         ("most_seconds", c_double),
+        ("checkpoint", c_char_p),
+        ("checkpoint_seconds", c_double),
     )
 
 
