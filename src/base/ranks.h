@@ -9,6 +9,8 @@
 #include "base/context.h"
 #include "treadle/ranks.h"
 
+#include <stddef.h>
+
 struct rank_group {
   int rank, count;
   treadle_all_reduce *all_reduce;

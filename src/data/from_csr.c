@@ -1,6 +1,7 @@
 /* A data set from compressed sparse rows: checked, surveyed and copied a block at a time, on every core. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 #include "data/dataset.h"
 #include "data/survey.h"
@@ -22,10 +23,11 @@ typedef struct {
 } csr_part;
 
 static treadle_status check_shape(treadle_context *context, const row_block *all, int64_t columns) {
-  if (all->rows < 1 || all->rows > MOST_ROWS)
+  if (all->rows < (ranks_are_many(context) ? 0 : 1) || all->rows > MOST_ROWS)
     return REFUSE(context, "cannot take %" PRId64 " rows: give 1 to %" PRId64, all->rows, MOST_ROWS);
   if (columns < 0 || columns > MOST_COLUMNS)
     return REFUSE(context, "cannot take %" PRId64 " columns: give 0 to %" PRId64, columns, MOST_COLUMNS);
+  if (all->rows == 0) return TREADLE_OK;
   if (!all->start || !all->label) return FAIL(context, TREADLE_ERROR_ARGUMENT, "row_start or labels is NULL");
   if (all->start[0] < 0) return REFUSE(context, "row 1: it starts at a negative offset");
   for (int64_t row = 0; row < all->rows; row++)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 
 #include <math.h>
@@ -56,12 +57,14 @@ static double scale_block(const scaled_data *scaled, const row_block *original, 
 
 treadle_status scaled_data_create(treadle_context *context, const treadle_dataset *data, scaled_data **scaled) {
   *scaled = NULL;
-  if (data->all_ones) return TREADLE_OK;
+  if (data->all_ones && !ranks_are_many(context)) return TREADLE_OK;
   scaled_data *made = *scaled = allocate(1, sizeof *made);
   if (!made) return OUT_OF_MEMORY(context);
   *made = (scaled_data){*data, allocate(data->entries, sizeof *made->values), column_magnitudes(context, data)};
   made->data.blocks = allocate(data->block_count, sizeof *data->blocks);
   if (!made->values || !made->magnitudes || !made->data.blocks) return OUT_OF_MEMORY(context);
+  TRY(ranks_max(context, &made->magnitudes->value, data->columns));
+  made->data.all_ones = false;
 
   double smallest = INFINITY;
 #pragma omp parallel for num_threads(threads_for(context->threads, data->entries, SCALING_GRAIN))                      \

@@ -21,7 +21,8 @@ typedef struct {
  * take up no memory. */
 column_magnitude *column_magnitudes(const treadle_context *context, const treadle_dataset *data);
 
-/* Gives NULL if every value is 1, since nothing would change. After a failure too, destroy what it gives. */
+/* By the rows of all ranks. Alone, it gives NULL if every value is 1, since nothing would change.
+ * After a failure too, destroy what it gives. */
 treadle_status scaled_data_create(treadle_context *context, const treadle_dataset *data, scaled_data **scaled);
 void scaled_data_destroy(scaled_data *scaled);
 

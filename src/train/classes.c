@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/integer_set.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "train/class_text.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@ int classes_find(const class_list *classes, int label) {
   return found;
 }
 
-static class_record *add_class(class_list *classes, int label) {
+static class_record *add_class(class_list *classes, int label, int64_t when) {
   if (classes->count == classes->room) {
     int room = (int)least(2 * (int64_t)classes->room + 2, MOST_ROWS);
     class_record *grown = realloc(classes->record, (size_t)room * sizeof *grown);
@@ -22,13 +23,13 @@ static class_record *add_class(class_list *classes, int label) {
     classes->record = grown;
     classes->room = room;
   }
-  classes->record[classes->count] = (class_record){.label = label, .factor = 1};
+  classes->record[classes->count] = (class_record){.label = label, .factor = 1, .first = when};
   return &classes->record[classes->count++];
 }
 
-static bool count_row(const train_problem *problem, int64_t row, int label, class_list *classes) {
+static bool count_row(const train_problem *problem, int64_t row, int label, int64_t when, class_list *classes) {
   int place = classes_find(classes, label);
-  class_record *record = place < 0 ? add_class(classes, label) : &classes->record[place];
+  class_record *record = place < 0 ? add_class(classes, label, when) : &classes->record[place];
   if (!record) return false;
   record->rows++;
   record->weight += problem->options.row_weights ? problem->options.row_weights[row] : 1;
@@ -64,6 +65,43 @@ static void order_and_weigh(const treadle_train_options *options, class_list *cl
   if (options->balances_classes) balance_classes(classes);
 }
 
+static int compare_first_rows(const void *a, const void *b) {
+  int64_t first = ((const class_record *)a)->first, second = ((const class_record *)b)->first;
+  return (first > second) - (first < second);
+}
+
+static treadle_status merge_records(treadle_context *context, class_record *parts, int64_t count, class_list *classes) {
+  qsort(parts, (size_t)count, sizeof *parts, compare_first_rows);
+  classes->count = 0, classes->rows = 0;
+  for (const class_record *part = parts; part < parts + count; part++) {
+    int place = classes_find(classes, part->label);
+    if (place < 0 && classes->count == MOST_CLASSES)
+      return FAIL(context, TREADLE_ERROR_INPUT, "the ranks' labels pass the limit of %d classes", MOST_CLASSES);
+    class_record *record = place < 0 ? add_class(classes, part->label, part->first) : &classes->record[place];
+    if (!record) return OUT_OF_MEMORY(context);
+    record->rows += part->rows;
+    record->weight += part->weight;
+    classes->rows += part->rows;
+  }
+  return TREADLE_OK;
+}
+
+static treadle_status join_ranks(treadle_context *context, class_list *classes) {
+  const int64_t record_bytes = sizeof *classes->record;
+  void *parts = NULL;
+  int64_t bytes = 0;
+  treadle_status status = ranks_gather(context, classes->record, classes->count * record_bytes, &parts, &bytes);
+  if (status == TREADLE_OK) status = merge_records(context, parts, bytes / record_bytes, classes);
+  free(parts);
+  return status;
+}
+
+treadle_status classes_complete(treadle_context *context, const train_problem *problem, class_list *classes) {
+  if (ranks_are_many(context)) TRY(join_ranks(context, classes));
+  order_and_weigh(&problem->options, classes);
+  return TREADLE_OK;
+}
+
 int64_t classes_at_most(const treadle_dataset *data) {
   return (int64_t)fmin((double)data->rows, 2 * fabs(data->survey.largest_label.value) + 1);
 }
@@ -91,8 +129,9 @@ treadle_status classes_list(treadle_context *context, train_problem *problem) {
   class_list *classes = &problem->classes;
   TRY(check_class_count(context, problem));
   for (int64_t i = 0; i < problem->data->rows; i++)
-    if (!count_row(problem, i, (int)problem->labels[i], classes)) return OUT_OF_MEMORY(context);
-  order_and_weigh(options, classes);
+    if (!count_row(problem, i, (int)problem->labels[i], problem->all.first_row + i, classes))
+      return OUT_OF_MEMORY(context);
+  TRY(classes_complete(context, problem, classes));
   if (classes->count == 1)
     notify(context, TREADLE_WARNING, "the data hold only one class, %s, which the model will always predict",
            class_text(problem->schema, classes->record[0].label).text);
@@ -109,17 +148,18 @@ treadle_status classes_list(treadle_context *context, train_problem *problem) {
   return TREADLE_OK;
 }
 
-bool classes_outside_fold(const train_problem *problem, const int32_t *order, int fold, class_list *classes) {
+bool classes_outside_fold(const train_problem *problem, const row_order *order, int fold, class_list *classes) {
   bool is_numbered = loss_ties_classes(problem->options.loss);
   class_list found = {0}; /* the caller's may share a cache line with another thread's */
   bool fits = true;
-  for (int64_t i = 0; fits && i < problem->data->rows; i++) {
-    int64_t row = order ? order[i] : i;
+  for (int64_t i = 0; fits && i < order->count; i++) {
+    int64_t row = order->first + (order->row ? order->row[i] : i) - problem->all.first_row;
+    if (row < 0 || row >= problem->data->rows) continue;
     int label = (int)problem->labels[row];
     if (!problem->folds || problem->folds[row] != fold)
-      fits = count_row(problem, row, is_numbered ? problem->classes.record[label].label : label, &found);
+      fits =
+          count_row(problem, row, is_numbered ? problem->classes.record[label].label : label, order->first + i, &found);
   }
-  order_and_weigh(&problem->options, &found);
   *classes = found;
   return fits;
 }

@@ -7,9 +7,18 @@
 /* Lists the classes of all the rows as the problem's own. */
 treadle_status classes_list(treadle_context *context, train_problem *problem);
 
-/* The classes of the rows outside a fold, as if those stood alone in the order given. Any thread may call it. False
- * when memory runs out. */
-bool classes_outside_fold(const train_problem *problem, const int32_t *order, int fold, class_list *classes);
+/* A run of the rows of all ranks, which holds this rank's, in some order. */
+typedef struct {
+  int64_t first, count;
+  int32_t *row; /* counted from the first; NULL for the order that they have */
+} row_order;
+
+/* Counts the classes of this rank's rows outside a fold, as if those stood alone in the order given. Any thread may
+ * call it. False when memory runs out. */
+bool classes_outside_fold(const train_problem *problem, const row_order *order, int fold, class_list *classes);
+
+/* Joins such counts of all ranks, and gives the classes their order and their factors. */
+treadle_status classes_complete(treadle_context *context, const train_problem *problem, class_list *classes);
 
 /* The place of the class with this label, or -1. */
 int classes_find(const class_list *classes, int label);

@@ -14,8 +14,9 @@ typedef struct {
   double gradient_fall;    /* and when the gradient's norm is this share of its norm at 0; infinity for no such rule */
   double subgradient_goal; /* or, under a pure L1 penalty, when `subgradient` is this small; 0 for no such rule */
   int64_t most_iterations;
-  double deadline; /* by clock_seconds(); infinity for none */
-  bool is_warm;    /* the model holds weights to go on from */
+  double deadline;            /* by clock_seconds(); infinity for none */
+  const double *shared_clock; /* read in its place where ranks must decide alike; otherwise NULL */
+  bool is_warm;               /* the model holds weights to go on from */
 
   fit_state state;
   int64_t iterations;
@@ -39,7 +40,7 @@ static inline double fit_goal(const column_fit *fit) {
 static inline double fit_aim(const column_fit *fit) { return fmin(fit_goal(fit), fit->gap * fit->first_excess); }
 
 static inline bool fit_is_late(const column_fit *fit) {
-  return isfinite(fit->deadline) && clock_seconds() > fit->deadline;
+  return isfinite(fit->deadline) && (fit->shared_clock ? *fit->shared_clock : clock_seconds()) > fit->deadline;
 }
 
 static inline fit_state fit_judge(const column_fit *fit, bool stalled) {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 #include "io/file_error.h"
 #include "train/class_text.h"
@@ -53,24 +54,44 @@ static int64_t row_of_second_label(const train_problem *problem) {
   return next_other_label(problem, 0, problem->labels[0], problem->labels[0]);
 }
 
-static treadle_task task_of_labels(treadle_context *context, const train_problem *problem) {
-  int64_t rows = problem->data->rows, row = row_of_second_label(problem);
-  if (row == rows) return TREADLE_TASK_REGRESSION;
-  double low = fmin(problem->labels[0], problem->labels[row]), high = fmax(problem->labels[0], problem->labels[row]);
-  if (next_other_label(problem, row, low, high) < rows) return TREADLE_TASK_REGRESSION;
-  if (low == -1 && high == 1) return TREADLE_TASK_CLASSIFICATION;
-  notify(context, TREADLE_NOTE,
-         "the labels are all %g or %g, and the loss takes them as values to predict. If they are classes, give --task "
-         "classification, which makes y -1 or +1",
-         low, high);
-  return TREADLE_TASK_REGRESSION;
+/* Sets the least and the greatest label, and whether those differ and are the only ones. */
+static treadle_status span_labels(treadle_context *context, const train_problem *problem, double *low, double *high,
+                                  bool *are_two) {
+  double ends[] = {-INFINITY, -INFINITY};
+  for (int64_t row = 0; row < problem->data->rows; row++) {
+    ends[0] = fmax(ends[0], -problem->labels[row]);
+    ends[1] = fmax(ends[1], problem->labels[row]);
+  }
+  TRY(ranks_max(context, ends, 2));
+  *low = -ends[0], *high = ends[1];
+  double has_others = next_other_label(problem, 0, *low, *high) < problem->data->rows;
+  TRY(ranks_sum(context, &has_others, 1));
+  *are_two = *low < *high && has_others == 0;
+  return TREADLE_OK;
 }
 
-static treadle_task settle_task(treadle_context *context, const train_problem *problem) {
-  const treadle_train_options *options = &problem->options;
-  if (!loss_is_own(options->loss)) return loss_numbered(options->loss)->task;
-  if (options->task != TREADLE_TASK_OF_LOSS) return options->task;
-  return problem->schema->classes.count > 0 ? TREADLE_TASK_CLASSIFICATION : task_of_labels(context, problem);
+static treadle_status take_task_of_labels(treadle_context *context, train_problem *problem) {
+  double low = 0, high = 0;
+  bool are_two = false;
+  TRY(span_labels(context, problem, &low, &high, &are_two));
+  bool are_signs = are_two && low == -1 && high == 1;
+  problem->options.task = are_signs ? TREADLE_TASK_CLASSIFICATION : TREADLE_TASK_REGRESSION;
+  if (are_two && !are_signs)
+    notify(
+        context, TREADLE_NOTE,
+        "the labels are all %g or %g, and the loss takes them as values to predict. If they are classes, give --task "
+        "classification, which makes y -1 or +1",
+        low, high);
+  return TREADLE_OK;
+}
+
+static treadle_status settle_task(treadle_context *context, train_problem *problem) {
+  treadle_train_options *options = &problem->options;
+  if (!loss_is_own(options->loss))
+    options->task = loss_numbered(options->loss)->task;
+  else if (options->task == TREADLE_TASK_OF_LOSS && problem->schema->classes.count > 0)
+    options->task = TREADLE_TASK_CLASSIFICATION;
+  return options->task == TREADLE_TASK_OF_LOSS ? take_task_of_labels(context, problem) : TREADLE_OK;
 }
 
 /* Their numbers are only the order in which they came. Rows that were read to match others may have a 0. */
@@ -122,24 +143,26 @@ static treadle_status check_two_classes(treadle_context *context, const train_pr
                        : refuse_label(context, problem, third, "is a third class, but this loss takes only two");
 }
 
-static treadle_status check_row_weights(treadle_context *context, const double *weights, int64_t rows) {
-  bool any_counts = false;
-  for (int64_t i = 0; i < rows; i++) {
+static treadle_status check_row_weights(treadle_context *context, const train_problem *problem) {
+  const double *weights = problem->options.row_weights;
+  double total = weights ? 0 : (double)problem->data->rows;
+  for (int64_t i = 0; weights && i < problem->data->rows; i++) {
     if (!(weights[i] >= 0 && weights[i] <= LARGEST_TRAINABLE))
-      return FAIL(context, TREADLE_ERROR_INPUT, "the weight of row %" PRId64 " is %g, but must be from 0 to %g", i + 1,
-                  weights[i], LARGEST_TRAINABLE);
-    any_counts |= weights[i] > 0;
+      return FAIL(context, TREADLE_ERROR_INPUT, "the weight of row %" PRId64 " is %g, but must be from 0 to %g",
+                  problem->all.first_row + i + 1, weights[i], LARGEST_TRAINABLE);
+    total += weights[i];
   }
-  return any_counts ? TREADLE_OK : FAIL(context, TREADLE_ERROR_INPUT, "every row has a weight of 0");
+  TRY(ranks_sum(context, &total, 1));
+  return total > 0 ? TREADLE_OK : FAIL(context, TREADLE_ERROR_INPUT, "every row has a weight of 0");
 }
 
 treadle_status labels_take(treadle_context *context, train_problem *problem) {
   treadle_loss loss = problem->options.loss;
   TRY(copy_labels(context, problem));
-  problem->options.task = settle_task(context, problem);
-  if (problem->schema->classes.count > 0) TRY(check_text_labels(context, problem));
+  TRY(settle_task(context, problem));
+  if (problem->schema->classes.count > 0 && problem->data->rows > 0) TRY(check_text_labels(context, problem));
   TRY(check_survey(context, problem->data, problem->options.task));
-  if (problem->options.row_weights) TRY(check_row_weights(context, problem->options.row_weights, problem->data->rows));
+  TRY(check_row_weights(context, problem));
   if (loss == TREADLE_LOSS_ROC_AREA || loss == TREADLE_LOSS_F_BETA) return check_two_classes(context, problem);
   return loss == TREADLE_LOSS_POISSON ? check_counts(context, problem) : TREADLE_OK;
 }

@@ -2,6 +2,7 @@
 #include "train/own_loss_probes.h"
 
 #include "base/error.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 
 #include <inttypes.h>
@@ -63,6 +64,7 @@ static void add_label(label_sample *sample, double y) {
 }
 
 static label_sample sample_labels(const double *labels, int64_t rows) {
+  if (rows == 0) return (label_sample){0};
   double lowest = labels[0], highest = labels[0], smallest = labels[0];
   for (int64_t i = 1; i < rows; i++) {
     if (labels[i] < lowest) lowest = labels[i];
@@ -124,5 +126,8 @@ treadle_status own_loss_examine(treadle_context *context, const own_loss *loss, 
     loss_smoothness found = profile_smoothness(&profile);
     if (found < *smoothness) *smoothness = found;
   }
+  double roughness = LOSS_SMOOTH - *smoothness;
+  TRY(ranks_max(context, &roughness, 1));
+  *smoothness = (loss_smoothness)(LOSS_SMOOTH - (int)roughness);
   return TREADLE_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "backend/gpu.h"
 #include "base/error.h"
+#include "base/ranks.h"
 #include "train/descent/descent.h"
 #include "train/methods.h"
 
@@ -118,14 +119,15 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
                    .rounds = rounds,
                    .hardness = hardness_of(&problem->options, problem->smoothness)};
   size.dense = size.entries >= DENSE_SHARE * size.rows * size.columns;
-  *place = (placement){.context = context, .chosen = &place->cpu.base, .size = size};
+  *place =
+      (placement){.context = context, .chosen = &place->cpu.base, .is_fixed = ranks_are_many(context), .size = size};
   cpu_open(context, &place->cpu);
   bool must_descend = problem->options.method == TREADLE_METHOD_DESCENT;
   if (must_descend) TRY(descent_check(context, problem));
   place->needs_gpu = context->device == DEVICE_GPU || dataset_is_on_card(data);
   if (place->needs_gpu) return move_to_gpu(place);
-  place->descends = must_descend ||
-                    (problem->method_is_auto && descent_suits(problem, rounds * problem->fit_count, context->threads));
+  place->descends = must_descend || (problem->method_is_auto && !place->is_fixed &&
+                                     descent_suits(problem, rounds * problem->fit_count, context->threads));
   place->descent_passes = INFINITY;
   if (must_descend || context->device == DEVICE_CPU || !gpu_is_installed()) return TREADLE_OK;
 
@@ -133,7 +135,7 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
   if (!method_is_bundle(problem->options.method) && !loss_ties_classes(problem->options.loss))
     width = share_blocks(&place->size, width);
   place->gpu_pays = gpu_pays(&place->size, context->threads, width);
-  place->may_hand_over = cpu_pair_seconds(&size, context->threads, width) > 2 * GPU_PAIR_SECONDS;
+  place->may_hand_over = !place->is_fixed && cpu_pair_seconds(&size, context->threads, width) > 2 * GPU_PAIR_SECONDS;
   place->descent_passes = descent_passes(&size, context->threads, problem->fit_count, problem->fit_width);
   place->descends &= place->descent_passes >= EASY_DESCENT_PASSES;
   return place->descends ? TREADLE_OK : placement_leave_descent(place);

@@ -17,6 +17,7 @@ typedef struct {
   cpu_backend cpu;
   backend *chosen;
   bool may_hand_over;
+  bool is_fixed;         /* other ranks are in step with the fit, so it cannot start again elsewhere */
   bool needs_gpu;        /* the caller asked for it, or the data are there */
   bool descends;         /* coordinate descent has the fits first */
   double descent_passes; /* that it may spend on one before the GPU would be faster */
@@ -38,7 +39,9 @@ treadle_status placement_leave_descent(placement *place);
 void placement_count_pair(placement *place, int width);
 
 /* Whether a fit on this matrix should go on elsewhere, from where it stands. */
-static inline bool placement_must_move(const placement *place, const matrix *x) { return place->chosen != x->owner; }
+static inline bool placement_must_move(const placement *place, const matrix *x) {
+  return !place->is_fixed && place->chosen != x->owner;
+}
 
 /* After the GPU failed with `status`: whether the fit may go on, on the CPU. If so, the user is told. */
 bool placement_fall_back(placement *place, treadle_status status);

@@ -55,6 +55,7 @@ treadle_status problem_create(treadle_context *context, const treadle_dataset *d
 void train_problem_release(train_problem *problem) {
   scaled_data_destroy(problem->scaled);
   compact_data_destroy(problem->compact);
+  free(problem->widened);
   numbering_release(&problem->used);
   own_loss_destroy(problem->own);
   free(problem->labels);

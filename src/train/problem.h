@@ -15,6 +15,7 @@ typedef struct {
   int64_t rows;
   double weight; /* of its rows together */
   double factor; /* by which the cost is multiplied for it */
+  int64_t first; /* when its first row was met */
 } class_record;
 
 /* In a model's order; empty unless the loss classifies. Start from {0}, and free() the records. */
@@ -26,6 +27,7 @@ typedef struct {
 
 typedef struct {
   const treadle_dataset *data;   /* as the fits see them */
+  treadle_dataset *widened;      /* holds them, if another rank has more columns; otherwise NULL */
   feature_numbering used;        /* the original's columns that they have, if the rest are left out */
   compact_data *compact;         /* holds them in that case; otherwise NULL */
   const data_schema *schema;     /* of the data as they were read */
@@ -41,6 +43,12 @@ typedef struct {
   int64_t *groups;      /* for ranking; NULL if all rows are one group */
   class_list classes;   /* of all the rows */
   double *class_costs, *class_margins; /* of a class_table */
+
+  struct {
+    int64_t rows, entries, first_row; /* the last is the number of this rank's first among them */
+    double largest_label;             /* in magnitude */
+    int ranks;
+  } all; /* the data of all ranks together */
 
   treadle_model *model; /* holds the weights of every column that is not on a back end */
   column_fit *fits;

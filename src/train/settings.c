@@ -1,10 +1,12 @@
 #include "train/settings.h"
 
 #include "base/error.h"
+#include "base/ranks.h"
 #include "data/solvers.h"
 #include "train/classes.h"
 #include "train/labels.h"
 #include "train/methods.h"
+#include "train/ranks_data.h"
 
 #define SMOOTH_GAP 1e-4
 #define KINKED_GAP 1e-3       /* and under the bundle method, where each further digit costs far more */
@@ -14,14 +16,17 @@ enum { USUAL_ITERATIONS = 1000, BUNDLE_ITERATIONS = 10000 }; /* as in LIBLINEAR 
 
 static treadle_status settle_cost(treadle_context *context, train_problem *problem) {
   treadle_train_options *options = &problem->options;
-  if (options->lambda > 0) options->cost = 1 / (options->lambda * (double)problem->data->rows);
+  if (options->lambda > 0) options->cost = 1 / (options->lambda * (double)problem->all.rows);
   if (options->cost > 0 && isfinite(options->cost)) return TREADLE_OK;
   return REFUSE_OPTION(context, "lambda (--lambda) is %g, which makes the cost %g", options->lambda, options->cost);
 }
 
 static treadle_status settle_columns(treadle_context *context, train_problem *problem) {
   bool classifies = loss_numbered(problem->options.loss)->task == TREADLE_TASK_CLASSIFICATION;
-  TRY(compaction_choose(context, problem->data, classifies ? classes_at_most(problem->data) : 1, &problem->used));
+  if (ranks_are_many(context))
+    TRY(ranks_data_number_columns(context, problem));
+  else if (!dataset_is_on_card(problem->data))
+    TRY(compaction_choose(context, problem->data, classifies ? classes_at_most(problem->data) : 1, &problem->used));
   if (!problem->used.features) return TREADLE_OK;
   TRY(compact_data_create(context, problem->data, &problem->used, &problem->compact));
   problem->data = &problem->compact->data;
@@ -39,7 +44,8 @@ static treadle_status check_data_on_card(treadle_context *context, const train_p
 }
 
 static treadle_status settle_data(treadle_context *context, train_problem *problem) {
-  TRY(dataset_is_on_card(problem->data) ? check_data_on_card(context, problem) : settle_columns(context, problem));
+  if (dataset_is_on_card(problem->data)) TRY(check_data_on_card(context, problem));
+  TRY(settle_columns(context, problem));
   if (problem->options.scales) TRY(scaled_data_create(context, problem->data, &problem->scaled));
   if (problem->scaled) problem->data = &problem->scaled->data;
   return labels_take(context, problem);
@@ -116,6 +122,7 @@ static void note_idle_options(treadle_context *context, const treadle_train_opti
 
 treadle_status problem_settle(treadle_context *context, const treadle_train_options *given, train_problem *problem) {
   TRY(train_options_take(context, given, &problem->options));
+  TRY(ranks_data_agree(context, problem));
   TRY(settle_cost(context, problem));
   TRY(settle_data(context, problem));
   TRY(settle_method(context, problem));
@@ -133,10 +140,16 @@ column_fit start_fit(const train_problem *problem, loss_target target, double ba
   return fit;
 }
 
-void problem_start_clock(train_problem *problem, double started) {
-  double seconds = problem->options.most_seconds;
+treadle_status problem_start_clock(treadle_context *context, train_problem *problem, double started) {
   problem->started = started;
-  for (int k = 0; seconds > 0 && k < problem->fit_count; k++) problem->fits[k].deadline = started + seconds;
+  if (problem->options.most_seconds == 0) return TREADLE_OK;
+  double deadline = started + problem->options.most_seconds;
+  TRY(ranks_copy_first(context, &deadline, 1, TREADLE_DOUBLE));
+  for (column_fit *fit = problem->fits; fit < problem->fits + problem->fit_count; fit++) {
+    fit->deadline = deadline;
+    fit->shared_clock = ranks_are_many(context) ? &context->ranks->clock : NULL;
+  }
+  return TREADLE_OK;
 }
 
 void problem_finish_model(const train_problem *problem, treadle_model *model) {

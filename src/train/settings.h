@@ -14,7 +14,7 @@ double usual_tolerance(treadle_solver solver);
 column_fit start_fit(const train_problem *problem, loss_target target, double balance);
 
 /* Says when solving began, from which the trace counts and the limit on time runs. */
-void problem_start_clock(train_problem *problem, double started);
+treadle_status problem_start_clock(treadle_context *context, train_problem *problem, double started);
 
 /* Turns weights as they were solved for into a model for the user's data. Call it once for each model. */
 void problem_finish_model(const train_problem *problem, treadle_model *model);

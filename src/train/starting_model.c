@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "data/schema_match.h"
 #include "io/model_header.h"
 #include "train/class_text.h"
@@ -93,8 +94,10 @@ static treadle_status transfer_weights(treadle_context *context, const train_pro
   TRY(match_classes(context, transfer));
   column_magnitude *magnitudes = column_magnitudes(context, problem->data);
   if (!magnitudes) return OUT_OF_MEMORY(context);
-  transfer_features(transfer, magnitudes, problem);
+  treadle_status status = ranks_max(context, &magnitudes->value, problem->data->columns);
+  if (status == TREADLE_OK) transfer_features(transfer, magnitudes, problem);
   free(magnitudes);
+  TRY(status);
   transfer_bias(transfer);
   return check_weights(context, transfer->model);
 }

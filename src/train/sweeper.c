@@ -61,7 +61,7 @@ treadle_status sweeper_create(const train_problem *problem, int first, int count
                        .fading = problem->smoothness == LOSS_SMOOTH ? 0 : FADING_CURVATURE};
   for (int c = 0; c < count; c++) {
     s->pattern.target[c] = problem->fits[first + c].target;
-    s->pattern.setting[c].tilt = fit_tilt(problem, &problem->fits[first + c]);
+    TRY(fit_tilt(s->x->owner->context, problem, &problem->fits[first + c], &s->pattern.setting[c].tilt));
   }
   TRY(upload_rows(problem, s));
   return mark_free_bias(problem, map, s);

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "base/text.h"
 #include "train/settings.h"
 #include "train/training.h"
@@ -80,6 +81,14 @@ void training_release(training *job) {
   train_problem_release(&job->problem);
 }
 
+treadle_status training_settle(treadle_context *context, treadle_status status, treadle_model **model) {
+  status = ranks_settle(context, status);
+  if (status == TREADLE_OK || !model) return status;
+  treadle_model_destroy(*model);
+  *model = NULL;
+  return status;
+}
+
 treadle_status treadle_train(treadle_context *context, const treadle_dataset *dataset,
                              const treadle_train_options *options, treadle_model **model,
                              treadle_train_report *report) {
@@ -89,5 +98,5 @@ treadle_status treadle_train(treadle_context *context, const treadle_dataset *da
   if (status == TREADLE_OK) status = trainer_open(context, &job.problem, 1, &job.trainer);
   if (status == TREADLE_OK) status = training_complete(context, &job, model, report);
   training_release(&job);
-  return status;
+  return training_settle(context, status, model);
 }

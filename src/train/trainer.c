@@ -7,6 +7,7 @@
 #include "train/bundle/bundle.h"
 #include "train/descent/descent.h"
 #include "train/newton/newton.h"
+#include "train/ranks_matrix.h"
 #include "train/settings.h"
 
 #include <stdlib.h>
@@ -40,16 +41,33 @@ static treadle_status prepare_on_chosen(trainer *t, const train_problem *problem
   if (problem->own && device != &t->place.cpu.base)
     TRY(gpu_load_own_loss(device->context, problem->own, takes_newton_steps(problem->options.method)));
   TRY(matrix_prepare(device, problem->data, problem->options.bias, &t->x));
-  TRY(matrix_source_columns(t->x, &t->source_column));
+  return matrix_source_columns(t->x, &t->source_column);
+}
+
+/* This is a rank's last chance to leave a GPU that fails it. */
+static treadle_status prepare_among_ranks(trainer *t, const train_problem *problem) {
+  treadle_status status = problem->data->rows > 0 ? prepare_on_chosen(t, problem) : TREADLE_OK;
+  if (placement_fall_back(&t->place, status)) {
+    trainer_release(t);
+    status = prepare_on_chosen(t, problem);
+  }
+  TRY(status);
+  t->device = t->place.chosen->name;
+  int64_t columns = problem->data->columns + (problem->options.bias >= 0);
+  return ranks_matrix_join(t->place.chosen, columns, &t->x, &t->source_column);
+}
+
+static treadle_status prepare(trainer *t, const train_problem *problem) {
+  TRY(t->place.is_fixed ? prepare_among_ranks(t, problem) : prepare_on_chosen(t, problem));
   if (!problem->options.start || !dataset_is_on_card(problem->data)) return TREADLE_OK;
   return weights_clear_unseen(&(weight_map){problem->model, t->x, t->source_column});
 }
 
 /* Time spent on preparing does not count as solving. */
-static void count_preparing(trainer *t, train_problem *problem, double started) {
+static treadle_status count_preparing(trainer *t, train_problem *problem, double started) {
   double seconds = clock_seconds() - started;
   t->prepare_seconds += seconds;
-  problem_start_clock(problem, problem->started + seconds);
+  return problem_start_clock(t->place.context, problem, problem->started + seconds);
 }
 
 /* Prepares the matrix, unless the chosen device holds it already. */
@@ -58,9 +76,9 @@ static treadle_status need_matrix(trainer *t, train_problem *problem, weight_map
   if (!t->x || placement_must_move(&t->place, t->x)) {
     double started = clock_seconds();
     trainer_release(t);
-    status = prepare_on_chosen(t, problem);
+    status = prepare(t, problem);
     if (status != TREADLE_OK) trainer_release(t);
-    count_preparing(t, problem, started);
+    if (status == TREADLE_OK || !t->place.is_fixed) TRY(count_preparing(t, problem, started));
   }
   *map = (weight_map){problem->model, t->x, t->source_column};
   return status;
@@ -102,6 +120,7 @@ static treadle_status solve_blocks(trainer *t, train_problem *problem) {
   for (int first = next_running(problem, 0); first < problem->fit_count; first = next_running(problem, first)) {
     int count = (int)least(widest, problem->fit_count - first);
     treadle_status status = solve_block(t, problem, first, count);
+    if (t->place.is_fixed) TRY(status);
     if (t->x && count > 1 && (status == TREADLE_ERROR_MEMORY || status == TREADLE_ERROR_DEVICE_MEMORY))
       widest = count / 2;
     else if (placement_fall_back(&t->place, status))
@@ -118,7 +137,7 @@ static treadle_status run_descent(trainer *t, train_problem *problem) {
     TRY(report_progress(t->place.context, "prepare", -1));
     TRY(matrix_prepare_as(&t->place.cpu.base, problem->data, descent_bias(problem), descent_layout(problem),
                           &t->lines));
-    count_preparing(t, problem, started);
+    TRY(count_preparing(t, problem, started));
   }
   t->method = TREADLE_METHOD_DESCENT;
   return descent_solve(problem, t->lines, t->place.descent_passes, &t->place.products);
@@ -136,7 +155,7 @@ static treadle_status descend_first(trainer *t, train_problem *problem) {
 }
 
 treadle_status trainer_solve(trainer *t, train_problem *problem) {
-  problem_start_clock(problem, clock_seconds() - t->solve_seconds);
+  TRY(problem_start_clock(t->place.context, problem, clock_seconds() - t->solve_seconds));
   treadle_status status = descend_first(t, problem);
   if (status == TREADLE_OK) status = solve_blocks(t, problem);
   t->solve_seconds = clock_seconds() - problem->started;

@@ -20,6 +20,9 @@ treadle_status training_complete(treadle_context *context, training *job, treadl
 
 void training_release(training *job);
 
+/* Ends a public call. If another rank has failed, so does this, and gives no model. `model` may be NULL. */
+treadle_status training_settle(treadle_context *context, treadle_status status, treadle_model **model);
+
 /* What the fits of one model come to together. */
 typedef struct {
   double objective, excess, gap;

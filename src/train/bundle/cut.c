@@ -29,7 +29,7 @@ cutter cutter_start(const train_problem *problem, double first_risk) {
   const treadle_train_options *options = &problem->options;
   bool blunts = problem->smoothness == LOSS_KINKED && !loss_is_ranked(options->loss) &&
                 options->loss != TREADLE_LOSS_MULTICLASS_HINGE;
-  double mean_loss = fabs(first_risk) / (options->cost * (double)problem->data->rows);
+  double mean_loss = fabs(first_risk) / (options->cost * (double)problem->all.rows);
   return (cutter){loss_may_explode(options->loss), .blur = blunts ? FIRST_BLUR_SHARE * mean_loss : 0};
 }
 

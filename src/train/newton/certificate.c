@@ -17,16 +17,18 @@
 
 treadle_status certificates_start(objective *f) {
   const train_problem *problem = f->problem;
+  treadle_context *context = f->place->context;
   for (int c = 0; c < f->width; c++) {
     f->column[c].lower_bound = -INFINITY;
-    if (problem->penalty.l2 == 0) f->column[c].least_loss = fit_least_loss(problem, &f->fit[c]);
+    if (problem->penalty.l2 == 0) TRY(fit_least_loss(context, problem, &f->fit[c], &f->column[c].least_loss));
   }
   if (!problem->penalty.frees_bias) return TREADLE_OK;
-  f->longest_row = sqrt(largest_row_squares(problem->data, f->place->context->threads));
+  double squares = 0;
+  TRY(largest_row_squares(context, problem->data, &squares));
+  f->longest_row = sqrt(squares);
   f->sweeps.pattern.free_emphasis = pow(f->longest_row / problem->options.bias, 2);
-  if (!objective_is_tied(f)) return TREADLE_OK;
-  f->column[0].slightest_class = fit_slightest_class(problem, f->fit);
-  return isnan(f->column[0].slightest_class) ? OUT_OF_MEMORY(f->place->context) : TREADLE_OK;
+  return objective_is_tied(f) ? fit_slightest_class(context, problem, f->fit, &f->column[0].slightest_class)
+                              : TREADLE_OK;
 }
 
 /* Any weights that are no worse than these have a norm, and so scores, of at most so much. A class whose bias were

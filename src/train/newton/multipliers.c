@@ -1,6 +1,7 @@
 /* The method of multipliers for a kinked loss. Newton's steps minimise the loss's Moreau envelope, at scores that are
  * shifted by the softness times each row's multiplier. Its slopes are the next multipliers. They tend to the optimum's
  * however soft the kinks are, so the softness need only fall while they are slow to. */
+#include "base/error.h"
 #include "train/newton/steps.h"
 #include "train/totals.h"
 
@@ -10,11 +11,12 @@
 #define LEAST_SOFTNESS 1e-100
 #define VIOLATION_SHARE 0.1 /* of what it could cost, that a violation is expected to */
 
-void multipliers_start(objective *f) {
+treadle_status multipliers_start(objective *f) {
   for (int c = 0; objective_is_softened(f) && c < f->width; c++) {
-    objective_setting(f, c)->softness = fit_score_scale(f->problem, &f->fit[c], f->place->context->threads);
+    TRY(fit_score_scale(f->place->context, f->problem, &f->fit[c], &objective_setting(f, c)->softness));
     f->column[c].last_softening_gap = INFINITY;
   }
+  return TREADLE_OK;
 }
 
 /* Under pure L1 the inner excess is too loose to wait for. */

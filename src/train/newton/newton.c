@@ -168,7 +168,7 @@ static treadle_status begin(objective *f, const weight_map *map, int first) {
     is_warm |= fit->is_warm;
     if (fit->state == FIT_RUNNING && (fit->first_excess == 0 || !fit->is_warm)) column_set_add(&fresh, c);
   }
-  multipliers_start(f);
+  TRY(multipliers_start(f));
   TRY(certificates_start(f));
   TRY(evaluate(f, &fresh));
   for (int k = 0; k < fresh.count; k++) {

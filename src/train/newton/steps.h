@@ -25,7 +25,7 @@ double residual_goal(const objective *f, int column);
 
 /* The augmented Lagrangian's outer loop. The second renews the multipliers of the columns that are ready for it, which
  * must have just been evaluated, and lists them: they are to be evaluated again. */
-void multipliers_start(objective *f);
+treadle_status multipliers_start(objective *f);
 treadle_status multipliers_renew(objective *f, const column_set *columns, column_set *renewed);
 
 /* The part of a column's excess that Newton's steps can remove, while its multipliers stay as they are. */

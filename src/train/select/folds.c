@@ -2,9 +2,15 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum {
+  MOST_ROWS_DEALT_BY_ALL = 1 << 24
+}; /* beyond which that would take too much memory, and each rank deals its own */
 
 /* LIBLINEAR shuffles with an unseeded rand(). This is glibc's: each word is the sum of those 31 and 3 before it. */
 enum { LONG_LAG = 31, SHORT_LAG = 3, DISCARDED_DRAWS = 310, SEED_MULTIPLIER = 16807 };
@@ -64,12 +70,20 @@ static int compare_sorted_rows(const void *first, const void *second) {
   return a->place - b->place;
 }
 
-static sorted_row *sort_rows(const train_problem *problem, const int32_t *order) {
-  int64_t rows = problem->data->rows;
+/* The rows that are dealt together. */
+typedef struct {
+  int64_t rows;
+  const double *labels; /* needed only to stratify */
+  const int64_t *groups;
+  int32_t *folds;
+} deck;
+
+static sorted_row *sort_rows(const deck *cards, const int32_t *order) {
+  int64_t rows = cards->rows;
   sorted_row *sorted = allocate(rows, sizeof *sorted);
   if (!sorted) return NULL;
   for (int32_t i = 0; i < rows; i++)
-    sorted[i] = (sorted_row){problem->groups ? problem->groups[order[i]] : 0, problem->labels[order[i]], i, order[i]};
+    sorted[i] = (sorted_row){cards->groups ? cards->groups[order[i]] : 0, cards->labels[order[i]], i, order[i]};
   qsort(sorted, (size_t)rows, sizeof *sorted, compare_sorted_rows);
   return sorted;
 }
@@ -79,9 +93,8 @@ static bool starts_group(const sorted_row *sorted, int64_t i) {
 }
 
 /* Groups are shuffled and cut as rows are otherwise. */
-static treadle_status deal_groups(treadle_context *context, train_problem *problem, const sorted_row *sorted,
-                                  int *count) {
-  int64_t rows = problem->data->rows, groups = 0;
+static treadle_status deal_groups(treadle_context *context, const deck *cards, const sorted_row *sorted, int *count) {
+  int64_t rows = cards->rows, groups = 0;
   for (int64_t i = 0; i < rows; i++) groups += starts_group(sorted, i);
   limit_folds(context, groups, "group", count);
   int32_t *order = allocate_zeroed(2 * groups, sizeof *order);
@@ -91,7 +104,7 @@ static treadle_status deal_groups(treadle_context *context, train_problem *probl
   cut_into_runs(order, groups, *count, fold_of);
   for (int64_t i = 0, group = -1; i < rows; i++) {
     group += starts_group(sorted, i);
-    problem->folds[sorted[i].row] = fold_of[group];
+    cards->folds[sorted[i].row] = fold_of[group];
   }
   free(order);
   return TREADLE_OK;
@@ -103,27 +116,51 @@ static bool has_several_groups(const train_problem *problem) {
   return false;
 }
 
-treadle_status folds_deal(treadle_context *context, train_problem *problem, bool stratifies, int *count,
-                          int32_t **order) {
-  int64_t rows = problem->data->rows;
-  if (rows < 2) return FAIL(context, TREADLE_ERROR_INPUT, "cross-validation needs at least 2 rows, and there is 1");
-  *order = allocate(rows, sizeof **order);
-  problem->folds = allocate(rows, sizeof *problem->folds);
-  if (!*order || !problem->folds) return OUT_OF_MEMORY(context);
-  shuffle(*order, rows);
-
-  bool by_group = has_several_groups(problem);
-  if (!by_group) limit_folds(context, rows, "row", count);
+static treadle_status deal(treadle_context *context, const deck *cards, bool by_group, bool stratifies, int *count,
+                           int32_t *order) {
+  shuffle(order, cards->rows);
   if (!by_group && !stratifies) {
-    cut_into_runs(*order, rows, *count, problem->folds);
+    cut_into_runs(order, cards->rows, *count, cards->folds);
     return TREADLE_OK;
   }
-  sorted_row *sorted = sort_rows(problem, *order);
+  sorted_row *sorted = sort_rows(cards, order);
   if (!sorted) return OUT_OF_MEMORY(context);
-  treadle_status status = by_group ? deal_groups(context, problem, sorted, count) : TREADLE_OK;
-  for (int64_t i = 0; !by_group && i < rows; i++) problem->folds[sorted[i].row] = (int32_t)(i % *count) + 1;
+  treadle_status status = by_group ? deal_groups(context, cards, sorted, count) : TREADLE_OK;
+  for (int64_t i = 0; !by_group && i < cards->rows; i++) cards->folds[sorted[i].row] = (int32_t)(i % *count) + 1;
   free(sorted);
   return status;
+}
+
+/* Every rank deals the rows of all, and keeps its own, so the folds are those of one process. */
+static treadle_status deal_all_ranks(treadle_context *context, const train_problem *problem, bool stratifies,
+                                     int *count, int32_t *order) {
+  int64_t own = problem->data->rows, bytes = 0;
+  void *labels = NULL;
+  int32_t *folds = allocate(problem->all.rows, sizeof *folds);
+  treadle_status status = folds ? TREADLE_OK : OUT_OF_MEMORY(context);
+  if (status == TREADLE_OK && stratifies)
+    status = ranks_gather(context, problem->labels, own * (int64_t)sizeof(double), &labels, &bytes);
+  if (status == TREADLE_OK)
+    status = deal(context, &(deck){problem->all.rows, labels, NULL, folds}, false, stratifies, count, order);
+  if (status == TREADLE_OK) memcpy(problem->folds, folds + problem->all.first_row, (size_t)own * sizeof *folds);
+  free(folds);
+  free(labels);
+  return status;
+}
+
+treadle_status folds_deal(treadle_context *context, train_problem *problem, bool stratifies, int *count,
+                          row_order *order) {
+  int64_t own = problem->data->rows, all = problem->all.rows;
+  if (all < 2) return FAIL(context, TREADLE_ERROR_INPUT, "cross-validation needs at least 2 rows, and there is 1");
+  bool deals_all = ranks_are_many(context) && all <= MOST_ROWS_DEALT_BY_ALL, by_group = has_several_groups(problem);
+  *order = deals_all ? (row_order){0, all, NULL} : (row_order){problem->all.first_row, own, NULL};
+  order->row = allocate(order->count, sizeof *order->row);
+  problem->folds = allocate(own, sizeof *problem->folds);
+  if (!order->row || !problem->folds) return OUT_OF_MEMORY(context);
+  if (!by_group) limit_folds(context, all, "row", count);
+  if (deals_all) return deal_all_ranks(context, problem, stratifies, count, order->row);
+  return deal(context, &(deck){own, problem->labels, problem->groups, problem->folds}, by_group, stratifies, count,
+              order->row);
 }
 
 typedef struct {

@@ -2,12 +2,12 @@
 #ifndef TREADLE_TRAIN_SELECT_FOLDS_H
 #define TREADLE_TRAIN_SELECT_FOLDS_H
 
-#include "train/problem.h"
+#include "train/classes.h"
 
 /* Gives the problem its folds. `count` is lowered, with a warning, if there are too few rows or groups for it.
- * `order` is set to a new array of the rows as they were shuffled, which the caller frees after a failure too. */
+ * `order` is set to the rows as they were shuffled, in a new array that the caller frees after a failure too. */
 treadle_status folds_deal(treadle_context *context, train_problem *problem, bool stratifies, int *count,
-                          int32_t **order);
+                          row_order *order);
 
 /* A copy of the rows outside a fold, with new arrays of their labels and, if the problem has them, their groups.
  * The caller releases all three, after a failure too. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 #include "train/totals.h"
 
@@ -13,16 +14,28 @@
 /* Hsia and Lin's: at the first cost the loss has fallen by a tenth at most. */
 #define REGRESSION_SHARE (0.1 * 0.1 / 8)
 
+typedef struct {
+  double magnitude, loss_at_zero;
+} label_sums;
+
+static treadle_status sum_labels(treadle_context *context, const train_problem *problem, double parameter,
+                                 label_sums *total) {
+  double sums[2] = {0};
+  for (int64_t i = 0; problem->options.task == TREADLE_TASK_REGRESSION && i < problem->data->rows; i++) {
+    sums[0] += fabs(problem->labels[i]);
+    sums[1] += squared_ramp(fabs(problem->labels[i]) - parameter).value;
+  }
+  TRY(ranks_sum(context, sums, 2));
+  *total = (label_sums){sums[0], sums[1]};
+  return TREADLE_OK;
+}
+
 /* Under an L2 penalty: a cost below which the weights only shrink in proportion (Chu, Ho, Tsai, Lin and Lin). */
-static double cost_of_small_scores(const train_problem *problem, double parameter, double longest) {
+static double cost_of_small_scores(const train_problem *problem, label_sums labels, double longest) {
   treadle_loss loss = problem->options.loss;
-  double rows = (double)problem->data->rows, magnitude = 0, loss_at_zero = 0;
+  double rows = (double)problem->all.rows, magnitude = labels.magnitude, loss_at_zero = labels.loss_at_zero;
   if (problem->options.task != TREADLE_TASK_REGRESSION)
     return 1 / ((loss == TREADLE_LOSS_LOGISTIC ? 1 : 2) * rows * longest);
-  for (int64_t i = 0; i < problem->data->rows; i++) {
-    magnitude += fabs(problem->labels[i]);
-    loss_at_zero += squared_ramp(fabs(problem->labels[i]) - parameter).value;
-  }
   if (loss == TREADLE_LOSS_SQUARED || loss == TREADLE_LOSS_SQUARED_EPSILON_INSENSITIVE)
     return loss_at_zero > 0 ? REGRESSION_SHARE * loss_at_zero / (magnitude * magnitude * longest) : INFINITY;
   double score_scale = magnitude > 0 ? magnitude / rows : 1;
@@ -40,8 +53,8 @@ static double slope_at_zero(const train_problem *problem, const loss_target *tar
   return target_cost(*target, label) * (problem->own ? -y : loss_at(loss, 0, y, parameter, (kink_rule){0}).slope);
 }
 
-/* The largest magnitude in the loss's gradient for one column of the model. `gradient` is room for the work. */
-static double steepest_weight(const train_problem *problem, int column, double parameter, double *gradient) {
+/* The gradient of this rank's losses for one column of the model, and after it that by the bias. */
+static void gradient_at_zero(const train_problem *problem, int column, double parameter, double *gradient) {
   const treadle_dataset *data = problem->data;
   const double *row_weights = problem->options.row_weights;
   loss_target target = problem_pose_fit(problem, &problem->classes, column, 1).target;
@@ -56,25 +69,26 @@ static double steepest_weight(const train_problem *problem, int column, double p
         gradient[block->column[entry]] += slope * (block->value ? block->value[entry] : 1);
     }
   }
-  double steepest = problem->penalty.frees_bias ? 0 : fabs(slopes) * fmax(0, problem->options.bias);
-  for (int64_t j = 0; j < data->columns; j++) steepest = fmax(steepest, fabs(gradient[j]));
-  return steepest;
+  gradient[data->columns] = problem->penalty.frees_bias ? 0 : slopes * fmax(0, problem->options.bias);
 }
 
 /* Under an L1 penalty: the cost at which the first weight leaves 0. */
 static treadle_status cost_of_first_weight(treadle_context *context, const train_problem *problem, double parameter,
                                            double *cost) {
-  int64_t features = problem->data->columns;
+  int64_t length = problem->data->columns + 1;
   int columns = problem->model->columns, threads = threads_for(context->threads, columns, 1);
-  double *gradients = allocate(threads * features, sizeof *gradients), steepest = 0;
-  if (!gradients) return OUT_OF_MEMORY(context);
-#pragma omp parallel for num_threads(threads) reduction(max : steepest)
-  for (int part = 0; part < threads; part++)
-    for (int column = part; column < columns; column += threads)
-      steepest = fmax(steepest, steepest_weight(problem, column, parameter, gradients + part * features));
+  double *gradients = allocate(threads * length, sizeof *gradients), steepest = 0;
+  treadle_status status = gradients ? TREADLE_OK : OUT_OF_MEMORY(context);
+  for (int first = 0; status == TREADLE_OK && first < columns; first += threads) {
+    int count = (int)least(threads, columns - first);
+#pragma omp parallel for num_threads(count)
+    for (int k = 0; k < count; k++) gradient_at_zero(problem, first + k, parameter, gradients + k * length);
+    for (int k = 0; status == TREADLE_OK && k < count; k++) status = ranks_sum(context, gradients + k * length, length);
+    for (int64_t j = 0; j < count * length; j++) steepest = fmax(steepest, fabs(gradients[j]));
+  }
   free(gradients);
   *cost = problem->penalty.l1 / steepest;
-  return TREADLE_OK;
+  return status;
 }
 
 /* Fills in the costs of a run that has its parameter. */
@@ -83,8 +97,10 @@ static treadle_status lay_costs(treadle_context *context, const train_problem *p
   double last = problem->options.task == TREADLE_TASK_REGRESSION ? LAST_REGRESSION_COST : LAST_COST;
   if (first_cost == 0) {
     double bound = 0;
+    label_sums labels;
+    TRY(sum_labels(context, problem, run->parameter, &labels));
     if (problem->penalty.l1 > 0) TRY(cost_of_first_weight(context, problem, run->parameter, &bound));
-    bound = fmax(bound, problem->penalty.l2 * cost_of_small_scores(problem, run->parameter, longest));
+    bound = fmax(bound, problem->penalty.l2 * cost_of_small_scores(problem, labels, longest));
     first_cost = exp2(logb(fmax(bound, DBL_MIN)));
   }
   run->first_cost = fmin(first_cost, last);
@@ -94,7 +110,7 @@ static treadle_status lay_costs(treadle_context *context, const train_problem *p
 
 /* From the widest down to 0, in twentieths of the largest label. */
 static void lay_tubes(const train_problem *problem, double widest, search_grid *grid) {
-  double largest = fabs(problem->data->survey.largest_label.value);
+  double largest = problem->all.largest_label;
   grid->runs = largest == 0 ? 1 : MOST_TUBES;
   if (widest > 0) grid->runs = (int)fmin(grid->runs, floor(widest / (largest / MOST_TUBES)) + 1);
   for (int i = 0; i < grid->runs; i++) grid->run[i].parameter = (grid->runs - 1 - i) * largest / MOST_TUBES;
@@ -110,9 +126,10 @@ treadle_status search_grid_make(treadle_context *context, const train_problem *p
   grid->searches_tube = loss_numbered(problem->options.loss)->range == PARAMETER_TUBE && !tube_is_fixed;
   if (grid->searches_tube) lay_tubes(problem, options->widest_tube, grid);
   double bias = fmax(0, problem->options.bias);
-  double longest = options->first_cost == 0 ? largest_row_squares(problem->data, context->threads) + bias * bias : 0;
+  double squares = 0;
+  if (options->first_cost == 0) TRY(largest_row_squares(context, problem->data, &squares));
   for (cost_run *run = grid->run; run < grid->run + grid->runs; run++) {
-    TRY(lay_costs(context, problem, options->first_cost, longest, run));
+    TRY(lay_costs(context, problem, options->first_cost, squares + bias * bias, run));
     grid->points += run->count;
   }
   return TREADLE_OK;

@@ -3,9 +3,11 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/ranks.h"
 #include "base/threads.h"
 #include "train/classes.h"
 #include "train/select/folds.h"
+#include "train/select/ranks_tally.h"
 #include "train/settings.h"
 
 #include <stdlib.h>
@@ -23,7 +25,8 @@ static int64_t weights_of_model(const train_problem *problem) {
 }
 
 static int64_t models_in_tiles(const train_problem *problem, int tiles) {
-  return tiles * greatest(LEAST_TILE_WEIGHTS, problem->data->entries) / greatest(1, weights_of_model(problem));
+  return tiles * greatest(LEAST_TILE_WEIGHTS, problem->all.entries / problem->all.ranks) /
+         greatest(1, weights_of_model(problem));
 }
 
 static void size_tiles(fold_rounds *rounds) {
@@ -36,25 +39,28 @@ static void size_tiles(fold_rounds *rounds) {
 }
 
 /* Under lambda, a fold's cost follows from its own count of rows. */
-static bool describe_fold(const train_problem *problem, const int32_t *order, fold_track *track) {
-  int64_t rows = problem->data->rows, outside = rows;
-  for (int64_t i = 0; problem->options.lambda > 0 && problem->folds && i < rows; i++)
-    outside -= problem->folds[i] == track->fold;
-  track->cost_factor = (double)rows / (double)outside;
-  return problem->classes.count == 0 || classes_outside_fold(problem, order, track->fold, &track->classes);
+static treadle_status complete_fold(treadle_context *context, const train_problem *problem, fold_track *track) {
+  double rows = (double)problem->all.rows, inside = 0;
+  for (int64_t i = 0; problem->options.lambda > 0 && problem->folds && i < problem->data->rows; i++)
+    inside += problem->folds[i] == track->fold;
+  TRY(ranks_sum(context, &inside, 1));
+  track->cost_factor = rows / (rows - inside);
+  return problem->classes.count > 0 ? classes_complete(context, problem, &track->classes) : TREADLE_OK;
 }
 
-static treadle_status create_tracks(treadle_context *context, const int32_t *order, fold_rounds *rounds) {
+static treadle_status create_tracks(treadle_context *context, const row_order *order, fold_rounds *rounds) {
   const train_problem *problem = &rounds->job->problem;
   rounds->tracks = allocate_zeroed(rounds->folds, sizeof *rounds->tracks);
   if (!rounds->tracks) return OUT_OF_MEMORY(context);
   bool fits = true;
 #pragma omp parallel for num_threads(threads_for(context->threads, rounds->folds * problem->data->rows, WEIGHT_GRAIN)) reduction(&& : fits)
   for (int f = 0; f < rounds->folds; f++) {
-    rounds->tracks[f].fold = problem->folds ? f + 1 : 0;
-    fits = fits && describe_fold(problem, order, &rounds->tracks[f]);
+    fold_track *track = &rounds->tracks[f];
+    track->fold = problem->folds ? f + 1 : 0;
+    if (problem->classes.count > 0) fits = fits && classes_outside_fold(problem, order, track->fold, &track->classes);
   }
   if (!fits) return OUT_OF_MEMORY(context);
+  for (int f = 0; f < rounds->folds; f++) TRY(complete_fold(context, problem, &rounds->tracks[f]));
 
   int64_t kept = rounds->points == 1 ? 0 : least(rounds->folds, models_in_tiles(problem, KEPT_TILES));
   for (fold_track *track = rounds->tracks; track < rounds->tracks + kept; track++) {
@@ -77,11 +83,12 @@ static void warn_of_missing_class(treadle_context *context, const fold_rounds *r
 }
 
 static treadle_status deal_tracks(treadle_context *context, bool stratifies, fold_rounds *rounds) {
-  if (rounds->held_out) return create_tracks(context, NULL, rounds);
-  int32_t *order = NULL;
-  treadle_status status = folds_deal(context, &rounds->job->problem, stratifies, &rounds->folds, &order);
-  if (status == TREADLE_OK) status = create_tracks(context, order, rounds);
-  free(order);
+  train_problem *problem = &rounds->job->problem;
+  row_order order = {problem->all.first_row, problem->data->rows, NULL};
+  if (rounds->held_out) return create_tracks(context, &order, rounds);
+  treadle_status status = folds_deal(context, problem, stratifies, &rounds->folds, &order);
+  if (status == TREADLE_OK) status = create_tracks(context, &order, rounds);
+  free(order.row);
   return status;
 }
 
@@ -195,6 +202,7 @@ treadle_status rounds_run(fold_rounds *rounds, double first_cost, int costs, cos
   double started = clock_seconds();
   for (int i = 0; i < costs; i++) {
     cost_outcome *outcome = &outcomes[i];
+    if (status == TREADLE_OK) status = ranks_tally_join(context, &rounds->scorer.plan, &tallies[i]);
     if (status == TREADLE_OK)
       status = metric_tally_report(context, &rounds->scorer.plan, &tallies[i], &outcome->measured);
     outcome->point.score = outcome->measured.measured[0].value;

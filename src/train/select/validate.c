@@ -189,6 +189,8 @@ static treadle_train_options options_for_fits(const treadle_train_options *train
 static treadle_status search(validation *v, const treadle_dataset *dataset, const treadle_train_options *train,
                              bool refits) {
   treadle_train_options given = options_for_fits(train, v->options.searches);
+  TRY(dataset_expect_on_host(v->context, dataset, "validation"));
+  if (v->options.held_out) TRY(dataset_expect_on_host(v->context, v->options.held_out, "validation"));
   if (v->options.held_out && !schemas_agree(&dataset->schema, &v->options.held_out->schema))
     return REFUSE_OPTION(v->context, "the held-out rows were read unlike the training rows: read them with `like`");
   TRY(training_begin(v->context, dataset, &given, &v->job));
@@ -209,13 +211,11 @@ treadle_status treadle_validate(treadle_context *context, const treadle_dataset 
   validation v = {
       .context = context, .started = clock_seconds(), .report = TREADLE_VALIDATE_REPORT_INIT, .state = FIT_CONVERGED};
   if (model) *model = NULL;
-  TRY(take_options(context, train, options, &v.options));
-  TRY(dataset_expect_on_host(context, dataset, "validation"));
-  if (v.options.held_out) TRY(dataset_expect_on_host(context, v.options.held_out, "validation"));
-  treadle_status status = search(&v, dataset, train, model != NULL);
+  treadle_status status = take_options(context, train, options, &v.options);
+  if (status == TREADLE_OK) status = search(&v, dataset, train, model != NULL);
   rounds_release(&v.rounds);
   if (status == TREADLE_OK && model) status = refit_at_best(&v, model, refit);
   if (status == TREADLE_OK) copy_versioned(report, &v.report);
   training_release(&v.job);
-  return status;
+  return training_settle(context, status, model);
 }

@@ -1,0 +1,58 @@
+#include "train/select/ranks_tally.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/ranks.h"
+
+#include <stdlib.h>
+
+static treadle_status join_moments(treadle_context *context, tally *own) {
+  void *parts = NULL;
+  int64_t bytes = 0;
+  treadle_status status = ranks_gather(context, own, sizeof *own, &parts, &bytes);
+  *own = (tally){0};
+  for (int rank = 0; status == TREADLE_OK && rank < ranks_count(context); rank++)
+    tally_merge(own, (tally *)parts + rank);
+  free(parts);
+  return status;
+}
+
+static treadle_status join_sum(treadle_context *context, metric_outcome *own) {
+  double sums[] = {own->fault ? 0 : own->value, own->fault != NULL};
+  TRY(ranks_sum(context, sums, 2));
+  if (!own->fault)
+    *own = sums[1] > 0 ? metric_fault("a row of another rank has no value for it", NAN) : metric_of(sums[0]);
+  return TREADLE_OK;
+}
+
+static treadle_status join_matches(treadle_context *context, int classes, metric_tally *own) {
+  if (!own->classes) own->classes = allocate_zeroed(classes, sizeof *own->classes);
+  if (!own->classes) return OUT_OF_MEMORY(context);
+  for (class_matches *each = own->classes; each < own->classes + classes; each++) {
+    double counts[] = {(double)each->labelled, (double)each->predicted, (double)each->both};
+    TRY(ranks_sum(context, counts, 3));
+    *each = (class_matches){(int64_t)counts[0], (int64_t)counts[1], (int64_t)counts[2]};
+  }
+  return TREADLE_OK;
+}
+
+static treadle_status join_bytes(treadle_context *context, buffer *own) {
+  void *all = NULL;
+  int64_t bytes = 0;
+  treadle_status status = ranks_gather(context, own->bytes, own->length, &all, &bytes);
+  own->length = 0;
+  if (status == TREADLE_OK && bytes > 0 && !buffer_append(own, all, bytes)) status = OUT_OF_MEMORY(context);
+  free(all);
+  return status;
+}
+
+treadle_status ranks_tally_join(treadle_context *context, const metric_plan *plan, metric_tally *own) {
+  if (!ranks_are_many(context)) return TREADLE_OK;
+  TRY(join_moments(context, &own->basic));
+  if (own->basic.rows == 0) return FAIL(context, TREADLE_ERROR_INPUT, "no rank has a row that is held out");
+  for (int i = 0; i < plan->count; i++) TRY(join_sum(context, &own->sums[i]));
+  if (plan->counts_classes) TRY(join_matches(context, plan->model->classes, own));
+  if (plan->keeps_scores) TRY(join_bytes(context, &own->labels));
+  if (plan->keeps_scores) TRY(join_bytes(context, &own->scores));
+  return plan->keeps_groups ? join_bytes(context, &own->groups) : TREADLE_OK;
+}
