@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "data/solvers.h"
+#include "train/checkpoint.h"
 #include "train/methods.h"
 #include "train/own_loss.h"
 
@@ -161,6 +162,7 @@ treadle_status train_options_take(treadle_context *context, const treadle_train_
   if (options->loss == TREADLE_LOSS_ONE_CLASS) TRY(take_one_class(context, options));
   TRY(check_weights(context, options));
   TRY(check_class_costs(context, options));
+  TRY(checkpoint_check_options(context, options));
   options->solver = solver_of_model(options);
   return check_task_and_method(context, options);
 }

@@ -54,6 +54,8 @@ typedef struct {
   column_fit *fits;
   int fit_count, fit_width; /* whose product is the model's columns */
   double started;           /* when solving began, for the trace */
+
+  struct checkpoint *checkpoint; /* NULL unless this rank writes one */
 } train_problem;
 
 /* After a failure too, release the problem. */

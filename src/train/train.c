@@ -59,13 +59,14 @@ treadle_status training_begin(treadle_context *context, const treadle_dataset *d
                               const treadle_train_options *options, training *job) {
   double started = clock_seconds();
   TRY(problem_create(context, dataset, options, &job->problem));
+  TRY(checkpoint_open(context, &job->problem, &job->checkpoint));
   job->trainer.prepare_seconds = clock_seconds() - started;
   return TREADLE_OK;
 }
 
 treadle_status training_complete(treadle_context *context, training *job, treadle_model **model,
                                  treadle_train_report *report) {
-  TRY(trainer_solve(&job->trainer, &job->problem));
+  TRY(checkpoint_close(&job->problem, trainer_solve(&job->trainer, &job->problem)));
   treadle_train_report whole = certify(context, job);
   copy_versioned(report, &whole);
   problem_finish_model(&job->problem, job->problem.model);

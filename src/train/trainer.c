@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "linalg/matrix.h"
 #include "train/bundle/bundle.h"
+#include "train/checkpoint.h"
 #include "train/descent/descent.h"
 #include "train/newton/newton.h"
 #include "train/ranks_matrix.h"
@@ -106,6 +107,7 @@ static treadle_status solve_block(trainer *t, train_problem *problem, int first,
   treadle_status status = run_method(t, problem, first, count);
   if (status != TREADLE_OK) memcpy(fits, before, (size_t)count * sizeof *fits);
   for (int c = 0; c < count; c++) fits[c].is_warm |= fits[c].iterations > 0;
+  if (status == TREADLE_OK && first + count < problem->fit_count) checkpoint_if_due(problem, NULL);
   return status;
 }
 

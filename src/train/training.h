@@ -2,12 +2,14 @@
 #ifndef TREADLE_TRAIN_TRAINING_H
 #define TREADLE_TRAIN_TRAINING_H
 
+#include "train/checkpoint.h"
 #include "train/trainer.h"
 
 /* Start from {0}, and release it after a failure too. */
 typedef struct {
   train_problem problem;
   trainer trainer;
+  checkpoint checkpoint;
 } training;
 
 /* Poses the problem. The caller then opens the trainer. */

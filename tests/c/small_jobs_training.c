@@ -2,6 +2,9 @@
 #include "files.h"
 #include "small_jobs.h"
 
+#include <stdio.h>
+#include <unistd.h>
+
 enum { ROWS = 24, ENTRIES = 3, SPARSE_COLUMNS = 48 };
 
 #define GAP 0.01 /* for few iterations, since each job is run hundreds of times */
@@ -83,6 +86,27 @@ static treadle_status train(treadle_context *context, const small_job *job, doub
   return status;
 }
 
+/* A checkpoint that cannot be written only warns, so the second fit may find an older one, or none. */
+static treadle_status resume(treadle_context *context, const small_job *job, double *figure) {
+  const fit_details *fit = job->details;
+  char path[64];
+  snprintf(path, sizeof path, "checkpoint-%p", (void *)context); /* another thread may be running this job */
+  treadle_train_options first = options_for(fit), second = first;
+  first.checkpoint = path, first.checkpoint_seconds = 1e-12, first.most_iterations = 2;
+  treadle_train_report report = TREADLE_TRAIN_REPORT_INIT;
+  treadle_model *unfinished = NULL, *saved = NULL, *model = NULL;
+  treadle_status status = treadle_train(context, samples[fit->sample], &first, &unfinished, NULL);
+  if (status == TREADLE_OK && access(path, F_OK) == 0) status = treadle_model_read(context, path, &saved);
+  second.start = saved;
+  if (status == TREADLE_OK) status = treadle_train(context, samples[fit->sample], &second, &model, &report);
+  *figure = report.objective;
+  unlink(path);
+  treadle_model_destroy(unfinished);
+  treadle_model_destroy(saved);
+  treadle_model_destroy(model);
+  return status;
+}
+
 static treadle_status validate(treadle_context *context, const small_job *job, double *figure) {
   const fit_details *fit = job->details;
   treadle_train_options training = options_for(fit);
@@ -150,6 +174,8 @@ static const small_job JOBS[] = {
     FIT("F score", train, DENSE, .loss = TREADLE_LOSS_F_BETA),
     FIT("loss formula", train, .loss = TREADLE_LOSS_FORMULA),
     FIT("loss callback", train, DENSE, .loss = TREADLE_LOSS_CALLBACK),
+    FIT("checkpoints of Newton", resume, .solver = TREADLE_L1R_LR, .method = TREADLE_METHOD_NEWTON),
+    FIT("checkpoints of a bundle", resume, DENSE, .loss = TREADLE_LOSS_ROC_AREA),
     FIT("cross-validation", validate, THREE_CLASSES, .folds = 2),
     FIT("cross-validation of a ranked loss", validate, DENSE, .loss = TREADLE_LOSS_ROC_AREA, .folds = 2),
     FIT("held-out rows", validate, .folds = 2, .holds_out = true),

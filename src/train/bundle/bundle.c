@@ -9,6 +9,7 @@
 #include "train/bundle/bias_lines.h"
 #include "train/bundle/cut.h"
 #include "train/bundle/planes.h"
+#include "train/checkpoint.h"
 
 #define INNER_SHARE 1e-3      /* of the excess, to which the inner problem is solved */
 #define NEGLIGIBLE_SHARE 1e-3 /* of the excess: a line search does not go on for less */
@@ -133,7 +134,7 @@ static treadle_status go_on_in_double(bundle_fit *b) {
   return evaluate_exactly(b);
 }
 
-static treadle_status minimise(bundle_fit *b) {
+static treadle_status minimise(bundle_fit *b, const live_weights *live) {
   column_fit *fit = b->fit;
   TRY(evaluate_exactly(b));
   b->cut = cutter_start(b->problem, fit->loss);
@@ -144,10 +145,17 @@ static treadle_status minimise(bundle_fit *b) {
     record(b);
     bool refines = in_doubt && risk_step(&b->risk).type == FLOAT32;
     if ((fit->state != FIT_RUNNING && !refines) || must_move(b)) return TREADLE_OK;
+    if (fit->iterations > 0) checkpoint_if_due(b->problem, live);
     double done = ((double)(fit - b->problem->fits) + fit_fraction_done(fit)) / b->problem->fit_count;
     TRY(report_progress(b->risk.place->context, "solve", done));
     TRY(refines ? go_on_in_double(b) : take_step(b));
   }
+}
+
+static treadle_status find_threshold(const void *fit, double *rho) {
+  const bundle_fit *b = fit;
+  return b->problem->options.loss == TREADLE_LOSS_ROC_AREA ? risk_class_midpoint(&b->risk, b->problem->labels, rho)
+                                                           : TREADLE_OK;
 }
 
 static treadle_status minimise_and_store(bundle_fit *b, const weight_map *map, int first) {
@@ -155,9 +163,9 @@ static treadle_status minimise_and_store(bundle_fit *b, const weight_map *map, i
   TRY(planes_create(r->x->owner, risk_weight(r).stride * r->sweeps.span, r->sweeps.bias,
                     b->problem->options.bundle_bytes, &b->planes));
   if (b->fit->is_warm || b->fit->iterations > 0) TRY(weights_load(map, first, r->sweeps.span, risk_weight(r)));
-  TRY(minimise(b));
-  if (b->problem->options.loss == TREADLE_LOSS_ROC_AREA)
-    TRY(risk_class_midpoint(r, b->problem->labels, &map->model->rho));
+  const live_weights live = {map, first, r->sweeps.span, risk_weight(r), find_threshold, b};
+  TRY(checkpoint_if_cancelled(b->problem, &live, minimise(b, &live)));
+  TRY(find_threshold(b, &map->model->rho));
   return weights_store(map, first, r->sweeps.span, risk_weight(r));
 }
 

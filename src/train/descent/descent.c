@@ -46,6 +46,7 @@ static bool is_crowded(const treadle_dataset *data) {
 
 /* The dual method has no gradient for LIBLINEAR's rule, and gains nothing from a starting model. */
 bool descent_suits(const train_problem *problem, double fits, int threads) {
+  if (problem->options.checkpoint) return false;
   if (obstacle(problem) || (is_crowded(problem->data) && !loss_ties_classes(problem->options.loss))) return false;
   if (is_primal(problem)) return fits <= problem->fit_count; /* along a path, Newton's shared products win */
   if (isfinite(problem->fresh_fit.gradient_fall) || problem->options.start) return false;

@@ -1,6 +1,7 @@
 #include "train/newton/newton.h"
 
 #include "base/error.h"
+#include "train/checkpoint.h"
 #include "train/newton/steps.h"
 
 enum {
@@ -182,14 +183,17 @@ static treadle_status begin(objective *f, const weight_map *map, int first) {
 }
 
 static treadle_status minimise_and_store(objective *f, const weight_map *map, int first) {
+  const live_weights live = {map, first * f->sweeps.span, f->width * f->sweeps.span,
+                             .weight = objective_vectors(f)->weight};
   TRY(begin(f, map, first));
-  for (;;) {
+  for (bool has_stepped = false;; has_stepped = true) {
     column_set running = running_columns(f);
     if (running.count == 0 || placement_must_move(f->place, f->x)) break;
+    if (has_stepped) checkpoint_if_due(f->problem, &live);
     f->progress = fraction_done(f, &running);
-    TRY(iterate(f, &running));
+    TRY(checkpoint_if_cancelled(f->problem, &live, iterate(f, &running)));
   }
-  return weights_store(map, first * f->sweeps.span, f->width * f->sweeps.span, objective_vectors(f)->weight);
+  return weights_store(map, live.first, live.width, live.weight);
 }
 
 treadle_status newton_solve(const train_problem *problem, int first, int count, const weight_map *map,

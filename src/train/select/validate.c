@@ -49,6 +49,8 @@ static treadle_status take_options(treadle_context *context, const treadle_train
     return REFUSE_OPTION(context, "cross-validation (-v) needs at least 2 folds, not %d", options->folds);
   if (taken.start)
     return REFUSE_OPTION(context, "a starting model (--start) is for one fit, and not for -v, -C or --validate");
+  if (taken.checkpoint)
+    return REFUSE_OPTION(context, "a checkpoint (--checkpoint) is for one fit, and not for -v, -C or --validate");
   return options->searches ? check_search(context, &taken, options) : TREADLE_OK;
 }
 
