@@ -5,6 +5,7 @@
 #include "interrupt.h"
 #include "progress.h"
 #include "reading_report.h"
+#include "train_checkpoint.h"
 #include "train_inputs.h"
 #include "train_loss.h"
 #include "train_report.h"
@@ -41,6 +42,7 @@ static FILE *check_outputs(treadle_context *context, const train_request *reques
       if (earlier->path && outputs_collide(output->path, earlier->path))
         fail("%s: the %s and the %s cannot go to the same place", output->path, output->noun, earlier->noun);
   }
+  check_checkpoint_files(context, request);
   return stream;
 }
 
@@ -91,6 +93,7 @@ static train_outcome train(treadle_context *context, train_request *request, FIL
   match_train_inputs(request, outcome.dataset);
   outcome.read_seconds = seconds_now() - started;
 
+  protect_checkpoint(request);
   if (selection_is_wanted(&request->selection))
     select_model(context, request, held_out, report, &outcome);
   else
@@ -113,6 +116,7 @@ static void print_summary(FILE *report, const train_request *request, const trai
 void run_train(treadle_context *context, char **words) {
   train_request request = read_train_request(context, words);
   FILE *report = check_outputs(context, &request);
+  choose_restart(&request);
   read_train_inputs(context, &request);
   train_trace trace = {0};
   request.options.trace = request.trace_path ? record_iteration : NULL;

@@ -3,6 +3,7 @@
 #include "console.h"
 #include "files.h"
 #include "formulas.h"
+#include "train_checkpoint.h"
 #include "train_loss.h"
 
 #include <ctype.h>
@@ -77,6 +78,12 @@ static const command_syntax syntax = {
     "  --refit          then train on all the rows, at the best cost, and write MODEL\n"
     "  --path FILE      write each cost's score, objective and count of non-zero weights as CSV\n"
     "\n"
+    "Long fits:\n"
+    "  --checkpoint FILE     keep the weights so far in this model file: every minute, on Ctrl-C or SIGTERM,\n"
+    "                        and when the fit stops short\n"
+    "  --checkpoint-every S  the seconds between its writings (default 60)\n"
+    "  --restart FILE        go on from this checkpoint, or begin afresh if it does not exist yet\n"
+    "\n"
     "Output and resources:\n"
     "  --format FORMAT  auto (default: LIBLINEAR's, if that can hold the model), or liblinear to force that\n"
     "  --trace FILE     write each iteration's objective, lower bound and time as CSV\n"
@@ -91,6 +98,7 @@ static const command_syntax syntax = {
                 "  treadle train --loss quantile:0.9 -B 1 delays.train\n"
                 "  treadle train --loss multiclass-hinge --costs mistakes.csv grades.train\n"
                 "  treadle train --loss 'max(0, 1 - y*f)^1.5' news.train\n"
+                "  treadle train -s 0 --checkpoint saved.model --restart saved.model clicks.xz\n"
                 "  treadle train -s 0 -w1 10 --device gpu --json clicks.xz clicks.model\n",
 };
 
@@ -262,6 +270,9 @@ train_request read_train_request(treadle_context *context, char **words) {
       {.name = "--task", .read = read_task, .target = &request.options.task},
       {.name = "--solver", .read = read_method, .target = &request.options.method},
       {.name = "--start", .read = read_text, .target = &request.start_path},
+      {.name = "--checkpoint", .read = read_text, .target = &request.options.checkpoint},
+      {.name = "--checkpoint-every", .read = read_above_zero, .target = &request.options.checkpoint_seconds},
+      {.name = "--restart", .read = read_text, .target = &request.restart_path},
       {.name = "--gap", .read = read_above_zero, .target = &request.options.gap},
       {.name = "-e", .read = read_above_zero, .target = &request.options.tolerance},
       {.name = "--max-iterations", .read = read_text, .target = &typed.most_iterations},
@@ -286,6 +297,7 @@ train_request read_train_request(treadle_context *context, char **words) {
   request.options.class_weight_count = request.weights.labels.count;
   request.data_path = request.line.files[0];
   take_selection(&typed, &request);
+  settle_checkpoint(&request);
   request.model_path = choose_model_path(&request);
   return request;
 }

@@ -21,6 +21,7 @@ typedef struct {
   const char *data_path;
   const char *model_path;                                          /* NULL if no model is to be written */
   const char *costs_path, *weights_path, *start_path, *trace_path; /* NULL if not given */
+  const char *restart_path;                                        /* likewise; it need not exist */
   int64_t weighted_rows;                                           /* in the file of weights, once that is read */
   const treadle_table *costs;                                      /* likewise */
   bool forces_liblinear, quiet;
