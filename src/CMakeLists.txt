@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS base/*.c base/*.cc data/*.c formula/*.c io/*.c io/picture/*.c io/unpack/*.c
-  io/arrays/*.c io/describe/*.c
+  io/arrays/*.c io/describe/*.c io/share/*.c
   backend/*.c backend/cpu/*.c linalg/*.c train/*.c train/newton/*.c train/bundle/*.c train/select/*.c
   train/descent/*.c heat/*.c heat/implicit/*.c integrate/*.c integrate/qmc/*.c)
 set(dependencies OpenMP::OpenMP_C Threads::Threads m ${CMAKE_DL_LIBS})

@@ -84,7 +84,9 @@ void treadle_dataset_destroy(treadle_dataset *dataset) {
 int64_t treadle_dataset_rows(const treadle_dataset *dataset) { return dataset->rows; }
 int64_t treadle_dataset_columns(const treadle_dataset *dataset) { return dataset->columns; }
 int64_t treadle_dataset_entries(const treadle_dataset *dataset) { return dataset->entries; }
-bool treadle_dataset_has_groups(const treadle_dataset *dataset) { return dataset->blocks[0].group != NULL; }
+bool treadle_dataset_has_groups(const treadle_dataset *dataset) {
+  return dataset->rows > 0 && dataset->blocks[0].group;
+}
 
 treadle_status dataset_expect_on_host(treadle_context *context, const treadle_dataset *data, const char *job) {
   if (!dataset_is_on_card(data)) return TREADLE_OK;
@@ -135,7 +137,7 @@ int64_t dataset_line(const treadle_dataset *data, int64_t row) {
     else
       most = middle;
   }
-  return line_after_jumps(data, passed, row);
+  return data->elsewhere.lines_before + line_after_jumps(data, passed, row);
 }
 
 treadle_status dataset_set_line(treadle_context *context, treadle_dataset *dataset, int64_t row, int64_t line) {

@@ -37,5 +37,11 @@ const char *treadle_dataset_label_name(const treadle_dataset *dataset) {
   return headings->count > 0 ? names_at(headings, treadle_dataset_label_column(dataset) - 1) : NULL;
 }
 
+int64_t treadle_dataset_all_rows(const treadle_dataset *dataset) { return dataset->rows + dataset->elsewhere.rows; }
+int64_t treadle_dataset_first_row(const treadle_dataset *dataset) { return dataset->elsewhere.rows_before; }
+int64_t treadle_dataset_all_entries(const treadle_dataset *dataset) {
+  return dataset->entries + dataset->elsewhere.entries;
+}
+
 int64_t treadle_dataset_dropped_rows(const treadle_dataset *dataset) { return dataset->dropped_rows; }
 const int64_t *treadle_dataset_dropped(const treadle_dataset *dataset) { return dataset->dropped; }

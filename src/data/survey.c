@@ -40,3 +40,13 @@ void survey_extend(number_survey *survey, const number_survey *next, int64_t lin
   if (!survey->non_class_label.line) take_over(&survey->non_class_label, &next->non_class_label, lines_before);
   survey->smallest_value = fmin(survey->smallest_value, next->smallest_value);
 }
+
+void survey_again(treadle_dataset *dataset) {
+  dataset->survey = EMPTY_SURVEY;
+  for (int64_t i = 0; i < dataset->block_count; i++) {
+    const row_block *block = &dataset->blocks[i];
+    for (int64_t row = 0; row < block->rows; row++)
+      survey_row(&dataset->survey, dataset_line(dataset, block->first_row + row), block->label[row],
+                 block->start[row + 1] - block->start[row], block->value ? block->value + block->start[row] : NULL);
+  }
+}

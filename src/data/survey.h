@@ -14,4 +14,7 @@ void survey_row(number_survey *survey, int64_t line, double label, int64_t entri
 /* Takes in the survey of the rows that come next, whose line 1 follows `lines_before` others. */
 void survey_extend(number_survey *survey, const number_survey *next, int64_t lines_before);
 
+/* Surveys a data set afresh, after its rows have changed. */
+void survey_again(treadle_dataset *dataset);
+
 #endif

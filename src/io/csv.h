@@ -4,6 +4,8 @@
 
 #include "io/parsed_rows.h"
 
+enum { MOST_CATEGORIES = 1 << 24 }; /* in all columns; each costs its text and about 50 bytes */
+
 /* Whether a text file that has just been opened is a table rather than LIBSVM. It takes nothing from the input. */
 bool csv_recognises(const input_file *input);
 

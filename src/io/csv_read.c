@@ -11,8 +11,6 @@
 
 #include <stdlib.h>
 
-enum { MOST_CATEGORIES = 1 << 24 }; /* in all columns; each costs its text and about 50 bytes */
-
 typedef struct {
   parsed_rows rows;
   arena storage;

@@ -130,7 +130,8 @@ static char choose_separator(csv_sample *sample, bool is_whole_file) {
   return chosen;
 }
 
-treadle_status csv_refuse_no_rows(const input_file *input) {
+treadle_status csv_refuse_no_rows(input_file *input) {
+  input->lacks_rows = true;
   return FAIL(input->context, TREADLE_ERROR_INPUT, "%s: the table has no rows", input->name);
 }
 

@@ -43,6 +43,6 @@ csv_record measure_record(const text_piece *text, const char *begin, char separa
 
 int64_t count_line_ends(const char *begin, const char *end);
 
-treadle_status csv_refuse_no_rows(const input_file *input);
+treadle_status csv_refuse_no_rows(input_file *input);
 
 #endif

@@ -68,26 +68,25 @@ treadle_status data_file_take(input_file *input, data_format format, const tread
   return status;
 }
 
+treadle_status data_file_take_labelled(input_file *input, data_format format, const treadle_read_options *options,
+                                       int64_t piece_bytes, treadle_dataset **dataset) {
+  TRY(data_file_take(input, format, options, piece_bytes, dataset));
+  if (!input->lacks_labels) return TREADLE_OK;
+  treadle_dataset_destroy(*dataset);
+  *dataset = NULL;
+  return REFUSE_FILE(input, "%s", "the array has only the features of the training data, and no labels");
+}
+
 treadle_status data_file_read(treadle_context *context, const char *path, const treadle_read_options *options,
                               int64_t piece_bytes, treadle_dataset **dataset) {
   input_file input;
   data_format format = DATA_LIBSVM;
   *dataset = NULL;
   treadle_status status = data_file_open(context, path, &input, &format);
-  if (status == TREADLE_OK) status = data_file_take(&input, format, options, piece_bytes, dataset);
-  if (status == TREADLE_OK && input.lacks_labels) {
-    treadle_dataset_destroy(*dataset);
-    *dataset = NULL;
-    status = REFUSE_FILE(&input, "%s", "the array has only the features of the training data, and no labels");
-  }
+  if (status == TREADLE_OK) status = data_file_take_labelled(&input, format, options, piece_bytes, dataset);
   return input_finish(&input, status);
 }
 
-treadle_status treadle_dataset_read_with(treadle_context *context, const char *path,
-                                         const treadle_read_options *options, treadle_dataset **dataset) {
-  return data_file_read(context, path, options, DATA_PIECE_BYTES, dataset);
-}
-
 treadle_status treadle_dataset_read(treadle_context *context, const char *path, treadle_dataset **dataset) {
-  return treadle_dataset_read_with(context, path, NULL, dataset);
+  return data_file_read(context, path, NULL, DATA_PIECE_BYTES, dataset);
 }

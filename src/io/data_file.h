@@ -23,7 +23,11 @@ treadle_status data_file_check_match(const input_file *input, data_format format
 treadle_status data_file_take(input_file *input, data_format format, const treadle_read_options *options,
                               int64_t piece_bytes, treadle_dataset **dataset);
 
-/* Both together: treadle_dataset_read_with(), with a choice of `piece_bytes`. */
+/* Likewise, but refuses an array that has no labels. */
+treadle_status data_file_take_labelled(input_file *input, data_format format, const treadle_read_options *options,
+                                       int64_t piece_bytes, treadle_dataset **dataset);
+
+/* Opens and takes: treadle_dataset_read_with() for one process, with a choice of `piece_bytes`. */
 treadle_status data_file_read(treadle_context *context, const char *path, const treadle_read_options *options,
                               int64_t piece_bytes, treadle_dataset **dataset);
 

@@ -117,6 +117,8 @@ int input_peek(input_file *input, int64_t bytes, buffer *storage, text_piece *pi
 }
 
 int input_read_range(const input_file *input, int64_t offset, int64_t bytes, buffer *storage, text_piece *piece) {
+  bytes = least(bytes, input_remaining(input) - offset);
+  offset += input->bytes_before;
   int64_t before = offset > 0; /* the byte before the range tells whether a line starts with it */
   int64_t origin = input->position + offset - before - TEXT_MARGIN;
   int64_t begin = TEXT_MARGIN, last = begin + before + bytes - 1;
@@ -139,6 +141,7 @@ treadle_status input_expect_text(input_file *input) {
   static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
   char *head = input->pending.bytes;
   size_t length = (size_t)input->pending.length, mark_length = sizeof BYTE_ORDER_MARK - 1;
+  input->lacks_rows = length == 0;
   if (length == 0) return FAIL(input->context, TREADLE_ERROR_INPUT, "%s: the file is empty", input->name);
   const char *fault = signature_fault(head, length);
   if (fault) return FAIL_AT_LINE(input->context, input->name, 1, "the file %s", fault);
@@ -153,8 +156,15 @@ treadle_status input_read_ahead(input_file *input, int64_t bytes) {
   return error ? input_fail(input, error) : TREADLE_OK;
 }
 
+void input_keep_part(input_file *input, int part, int parts) {
+  const int64_t bytes = input->size - input->position;
+  input->seekable = true; /* even one that is so short that it has been read */
+  input->bytes_before = share_start(bytes, part, parts);
+  input->bytes_after = bytes - share_start(bytes, part + 1, parts);
+}
+
 int64_t input_remaining(const input_file *input) {
-  if (input->seekable) return input->size - input->position;
+  if (input->seekable) return input->size - input->position - input->bytes_before - input->bytes_after;
   return input->drained ? input->pending.length - input->pending_from : -1;
 }
 

@@ -44,8 +44,10 @@ typedef struct {
   int64_t pending_from;  /* stands at `position` */
   bool drained;          /* reading in sequence has met the end */
   char record_separator; /* of a table whose quoted cells may hold line ends, which scan_text() keeps whole; else 0 */
+  int64_t bytes_before, bytes_after; /* of a seekable file's text, which input_keep_part() has left to others */
 
   /* What a reader of data leaves for its caller. */
+  bool lacks_rows;   /* that is why it was refused */
   bool lacks_labels; /* an array that was read like another had none, so they are all 0 */
   table_dialect dialect;
   read_remedy remedy;
@@ -70,6 +72,10 @@ treadle_status input_open_member(const input_file *archive, const zip_member *me
 
 /* Adds `bytes` to `pending`; fewer only if the file ends. */
 treadle_status input_read_ahead(input_file *input, int64_t bytes);
+
+/* Narrows a plain regular file of text, from which no line has been taken, to the lines that start in one of `parts`
+ * equal runs of its bytes. */
+void input_keep_part(input_file *input, int part, int parts);
 
 /* The bytes not yet taken, or -1 if that is unknown. */
 int64_t input_remaining(const input_file *input);

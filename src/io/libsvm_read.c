@@ -29,8 +29,7 @@ typedef struct {
   reader_worker *workers;
   stored_piece *slots;
   const treadle_dataset *like; /* whose base is taken; NULL if the file is to tell */
-  qid_lines qids;
-  int64_t index_zero_line;
+  libsvm_findings *found;
 } dataset_reader;
 
 static void store_piece(void *job, const pipeline_task *task, const text_piece *piece, piece_outcome *outcome) {
@@ -53,30 +52,20 @@ static treadle_status append_piece(void *job, int slot) {
   const input_file *input = reader->input;
   treadle_dataset *dataset = reader->dataset;
   if (stored->block.rows == 0) return TREADLE_OK;
-  TRY(libsvm_check_qids(input, &stored->qids, &reader->qids));
-  if (!reader->index_zero_line && stored->index_zero_line)
-    reader->index_zero_line = input->lines + stored->index_zero_line;
+  TRY(libsvm_check_qids(input, &stored->qids, &reader->found->qids));
+  if (!reader->found->index_zero_line && stored->index_zero_line)
+    reader->found->index_zero_line = input->lines + stored->index_zero_line;
   dataset->columns = greatest(dataset->columns, stored->columns);
   return append_stored_rows(input, &stored->block, &stored->jumps, &stored->survey, dataset);
 }
 
-static treadle_status settle_base(const dataset_reader *reader) {
-  treadle_context *context = reader->input->context;
-  const treadle_dataset *like = reader->like;
-  if (like)
-    libsvm_warn_of_base(reader->input, like->schema.zero_based, like->columns, reader->dataset->columns,
-                        reader->index_zero_line);
-  else if (reader->index_zero_line)
-    libsvm_count_from_zero(context, reader->dataset);
-  return libsvm_check_width(context, reader->dataset);
-}
-
 static treadle_status read_rows(input_file *input, const treadle_dataset *like, int64_t piece_bytes,
-                                treadle_dataset *dataset) {
+                                treadle_dataset *dataset, libsvm_findings *found) {
   int threads = scan_threads(input, piece_bytes), slots = pipeline_slots(threads);
   dataset_reader reader = {.input = input,
                            .dataset = dataset,
                            .like = like,
+                           .found = found,
                            .workers = pipeline_allocate(threads, sizeof *reader.workers),
                            .slots = pipeline_allocate(slots, sizeof *reader.slots)};
   const text_consumer consumer = {&reader, "read", piece_bytes, threads, store_piece, append_piece};
@@ -88,8 +77,7 @@ static treadle_status read_rows(input_file *input, const treadle_dataset *like, 
   for (int i = 0; reader.slots && i < slots; i++) buffer_release(&reader.slots[i].jumps);
   free(reader.workers);
   free(reader.slots);
-  TRY(status);
-  return dataset->rows == 0 ? libsvm_refuse_no_rows(input) : settle_base(&reader);
+  return status;
 }
 
 /* NULL if none was given. */
@@ -100,11 +88,24 @@ static const char *option_for_tables(const treadle_read_options *options) {
   return options->missing != TREADLE_MISSING_REFUSE ? "--missing" : NULL;
 }
 
-treadle_status libsvm_read(input_file *input, const treadle_read_options *options, int64_t piece_bytes,
-                           treadle_dataset *dataset) {
+treadle_status libsvm_read_rows(input_file *input, const treadle_read_options *options, int64_t piece_bytes,
+                                treadle_dataset *dataset, libsvm_findings *found) {
   const char *option = options->like ? NULL : option_for_tables(options);
   if (option)
     return FAIL(input->context, TREADLE_ERROR_ARGUMENT,
                 "%s: %s is for the columns of a table such as CSV, but this file is LIBSVM text", input->name, option);
-  return read_rows(input, options->like, piece_bytes, dataset);
+  return read_rows(input, options->like, piece_bytes, dataset, found);
+}
+
+treadle_status libsvm_read(input_file *input, const treadle_read_options *options, int64_t piece_bytes,
+                           treadle_dataset *dataset) {
+  const treadle_dataset *like = options->like;
+  libsvm_findings found = {0};
+  TRY(libsvm_read_rows(input, options, piece_bytes, dataset, &found));
+  if (dataset->rows == 0) return libsvm_refuse_no_rows(input);
+  if (like)
+    libsvm_warn_of_base(input, like->schema.zero_based, like->columns, dataset->columns, found.index_zero_line);
+  else if (found.index_zero_line)
+    libsvm_count_from_zero(input->context, dataset);
+  return libsvm_check_width(input->context, dataset);
 }
