@@ -2,6 +2,7 @@
 
 #include "interrupt.h"
 #include "progress.h"
+#include "team.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -13,10 +14,11 @@
 /* exit() would wait for CUDA: to shut down, or to finish a start that the job turned out not to need. */
 static _Noreturn void end_at_once(int status) {
   interrupt_deliver();
-  _exit(status);
+  _exit(team_leave(status));
 }
 
 static void print_message(const char *level, const char *format, va_list arguments) {
+  if (team_takes_message(level, format, arguments)) return;
   progress_erase();
   fprintf(stderr, "treadle: %s", level);
   vfprintf(stderr, format, arguments);
@@ -35,6 +37,11 @@ void require(const treadle_context *context, treadle_status status) {
   progress_erase();
   if (status == TREADLE_OK || status == TREADLE_CANCELLED) interrupt_deliver();
   if (status != TREADLE_OK) fail("%s", treadle_context_message(context));
+}
+
+void require_of_all(const treadle_context *context, treadle_status status) {
+  if (status != TREADLE_OK) team_has_failed();
+  require(context, status);
 }
 
 static void flush_results(void) {
@@ -72,17 +79,23 @@ void *require_memory(int64_t count, size_t item_bytes) {
   return memory;
 }
 
-static void show_notice(void *user, treadle_notice_level level, const char *text) {
-  (void)user;
-  progress_erase();
-  fprintf(stderr, "treadle: %s: %s\n", level == TREADLE_WARNING ? "warning" : "note", text);
-}
-
 void print_note(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   print_message("note: ", format, arguments);
   va_end(arguments);
+}
+
+void print_warning(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  print_message("warning: ", format, arguments);
+  va_end(arguments);
+}
+
+static void show_notice(void *user, treadle_notice_level level, const char *text) {
+  (void)user;
+  (level == TREADLE_WARNING ? print_warning : print_note)("%s", text);
 }
 
 void show_notices(treadle_context *context) { treadle_context_on_notice(context, show_notice, NULL); }

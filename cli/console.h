@@ -13,6 +13,9 @@ _Noreturn void fail(const char *format, ...) __attribute__((format(printf, 1, 2)
 /* Fails with the context's message unless the call that gave `status` succeeded. */
 void require(const treadle_context *context, treadle_status status);
 
+/* Likewise, for a call that treadle/ranks.h lists as collective. With require(), the ranks would fall out of step. */
+void require_of_all(const treadle_context *context, treadle_status status);
+
 /* Ends with status 0, unless standard output could not be written. */
 _Noreturn void finish(void);
 _Noreturn void finish_with(const char *text);
@@ -21,7 +24,8 @@ _Noreturn void finish_with_version(void);
 /* Likewise, but with status 3, and says why on standard error. */
 _Noreturn void finish_out_of_tolerance(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* Prints one line, as the library's notes are printed. */
+/* These print one line, as the library's notices are printed. */
+void print_warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Zeroed memory, or a failure. */

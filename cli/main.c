@@ -2,10 +2,9 @@
 #include "commands.h"
 #include "console.h"
 #include "files.h"
-#include "memory_cap.h"
 #include "options.h"
+#include "process.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char help[] =
@@ -67,10 +66,7 @@ static const command *command_named(const char *name) {
 }
 
 int main(int count, char **words) {
-  /* CUDA makes eight work queues by default. Treadle needs one, and with one a context starts in half the time. */
-  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
-  adapt_to_memory_cap();
-
+  prepare_process();
   const command *chosen = count > 0 ? command_linked_as(base_name(*words++)) : NULL;
   if (!chosen) chosen = command_named(*words++);
 

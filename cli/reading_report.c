@@ -48,7 +48,7 @@ void print_reading(FILE *stream, const treadle_dataset *dataset) {
   free(classes);
   if (dropped > 0)
     fprintf(stream, "dropped    %" PRId64 " of %" PRId64 " rows, for an empty cell\n", dropped,
-            dropped + treadle_dataset_rows(dataset));
+            dropped + treadle_dataset_all_rows(dataset));
 }
 
 void write_reading_members(json_writer *json, const treadle_dataset *dataset) {

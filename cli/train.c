@@ -5,6 +5,7 @@
 #include "interrupt.h"
 #include "progress.h"
 #include "reading_report.h"
+#include "team.h"
 #include "train_checkpoint.h"
 #include "train_inputs.h"
 #include "train_loss.h"
@@ -21,7 +22,7 @@ static void check_output(treadle_context *context, const train_request *request,
   if (request->costs_path) require_distinct(request->costs_path, output);
   if (request->weights_path) require_distinct(request->weights_path, output);
   if (request->selection.held_out_path) require_distinct(request->selection.held_out_path, output);
-  require_writable(context, output);
+  if (team_leads()) require_writable(context, output);
 }
 
 typedef struct {
@@ -35,7 +36,7 @@ static FILE *check_outputs(treadle_context *context, const train_request *reques
   FILE *stream = stdout;
   for (const train_output *output = outputs; output < outputs + sizeof outputs / sizeof *outputs; output++) {
     if (!output->path) continue;
-    if (stream == stdout) stream = report_stream(output->path, request->line.json);
+    if (stream == stdout && team_leads()) stream = report_stream(output->path, request->line.json);
     check_output(context, request, output->path);
     if (request->start_path && output != outputs) require_distinct(request->start_path, output->path);
     for (const train_output *earlier = outputs; earlier < output; earlier++)
@@ -70,8 +71,8 @@ static void select_model(treadle_context *context, const train_request *request,
   options.held_out = held_out;
   if (!request->line.json && !request->quiet) print_reading(report, outcome->dataset);
   if (options.searches && !request->line.json) print_search_heading(report, selection);
-  require(context, treadle_validate(context, outcome->dataset, &request->options, &options, &outcome->selection,
-                                    selection->refits ? &outcome->model : NULL, &outcome->fit));
+  require_of_all(context, treadle_validate(context, outcome->dataset, &request->options, &options, &outcome->selection,
+                                           selection->refits ? &outcome->model : NULL, &outcome->fit));
   progress_erase();
   if (!request->line.json) print_selection(report, selection, &outcome->selection);
 }
@@ -84,10 +85,12 @@ static train_outcome train(treadle_context *context, train_request *request, FIL
   double started = seconds_now();
   treadle_train_warm_up_for(context, &request->options, treadle_text_bytes(request->data_path));
   treadle_read_options reading = reading_options(&request->reading);
-  require(context, treadle_dataset_read_with(context, request->data_path, &reading, &outcome.dataset));
+  reading.share = request->data_share;
+  require_of_all(context, treadle_dataset_read_with(context, request->data_path, &reading, &outcome.dataset));
   reading.like = outcome.dataset;
-  if (held_out_path) require(context, treadle_dataset_read_with(context, held_out_path, &reading, &held_out));
-  if (held_out && treadle_dataset_dropped_rows(held_out) > 0)
+  reading.share = request->held_out_share;
+  if (held_out_path) require_of_all(context, treadle_dataset_read_with(context, held_out_path, &reading, &held_out));
+  if (held_out && team_leads() && treadle_dataset_dropped_rows(held_out) > 0)
     print_note("%s: %" PRId64 " rows with an empty cell are dropped", held_out_path,
                treadle_dataset_dropped_rows(held_out));
   match_train_inputs(request, outcome.dataset);
@@ -97,10 +100,10 @@ static train_outcome train(treadle_context *context, train_request *request, FIL
   if (selection_is_wanted(&request->selection))
     select_model(context, request, held_out, report, &outcome);
   else
-    require(context, treadle_train(context, outcome.dataset, &request->options, &outcome.model, &outcome.fit));
+    require_of_all(context, treadle_train(context, outcome.dataset, &request->options, &outcome.model, &outcome.fit));
 
   double trained = seconds_now();
-  if (outcome.model) write_model(context, request, outcome.model);
+  if (outcome.model && team_leads()) write_model(context, request, outcome.model);
   double written = seconds_now();
   outcome.write_seconds = written - trained;
   outcome.total_seconds = written - started;
@@ -115,6 +118,7 @@ static void print_summary(FILE *report, const train_request *request, const trai
 
 void run_train(treadle_context *context, char **words) {
   train_request request = read_train_request(context, words);
+  team_share_request(context, &request);
   FILE *report = check_outputs(context, &request);
   choose_restart(&request);
   read_train_inputs(context, &request);
@@ -129,6 +133,7 @@ void run_train(treadle_context *context, char **words) {
 
   progress_follow(context, request.quiet);
   train_outcome outcome = train(context, &request, report);
+  if (!team_leads()) return;
   if (request.trace_path)
     write_trace(context, &trace, request.trace_path); /* last, so that a failure spares the model */
   if (request.selection.path_path) write_path(context, &path, request.selection.path_path);
@@ -138,4 +143,5 @@ void run_train(treadle_context *context, char **words) {
     print_train_json(&outcome, request.model_path);
   else if (!request.quiet && outcome.model)
     print_summary(report, &request, &outcome);
+  if (!request.line.json && !request.quiet) team_print_summary(report, outcome.dataset);
 }

@@ -70,18 +70,22 @@ void read_train_inputs(treadle_context *context, train_request *request) {
 
 static const char *source_name(const char *path) { return is_standard_stream(path) ? "standard input" : path; }
 
-/* The file has a weight for each of the data file's rows, dropped or not. */
+/* The file has a weight for each of the data file's rows, dropped or not, and whichever rank has it. */
 static void match_row_weights(train_request *request, const treadle_dataset *dataset) {
-  const int64_t kept = treadle_dataset_rows(dataset), drops = treadle_dataset_dropped_rows(dataset);
+  const int64_t kept = treadle_dataset_all_rows(dataset), drops = treadle_dataset_dropped_rows(dataset);
   if (request->weighted_rows != kept + drops)
     fail("%s: there are %" PRId64 " weights, but the data have %" PRId64 " rows%s", source_name(request->weights_path),
          request->weighted_rows, kept + drops, drops > 0 ? ", counting those that are dropped" : "");
-  if (drops == 0) return;
+  const int64_t first = treadle_dataset_first_row(dataset), own = treadle_dataset_rows(dataset);
+  if (drops == 0) {
+    request->options.row_weights += first;
+    return;
+  }
   const int64_t *dropped = treadle_dataset_dropped(dataset);
-  double *weights = require_memory(kept, sizeof *weights);
-  for (int64_t row = 0, passed = 0; row < kept; row++) {
-    while (passed < drops && dropped[passed] == row + passed) passed++;
-    weights[row] = request->options.row_weights[row + passed];
+  double *weights = require_memory(own, sizeof *weights);
+  for (int64_t row = first, passed = 0; row < first + own; row++) {
+    while (passed < drops && dropped[passed] <= row + passed) passed++;
+    weights[row - first] = request->options.row_weights[row + passed];
   }
   request->options.row_weights = weights;
 }

@@ -1,6 +1,7 @@
 #include "train_report.h"
 
 #include "reading_report.h"
+#include "team.h"
 #include "train_request.h"
 
 #include <inttypes.h>
@@ -70,10 +71,11 @@ void print_train_json(const train_outcome *outcome, const char *model_path) {
   json_writer json = {0};
   json_open_object(&json, NULL);
   write_fit_members(&json, outcome, model_path);
-  json_integer(&json, "rows", treadle_dataset_rows(outcome->dataset));
+  json_integer(&json, "rows", treadle_dataset_all_rows(outcome->dataset));
   json_integer(&json, "columns", treadle_dataset_columns(outcome->dataset));
-  json_integer(&json, "entries", treadle_dataset_entries(outcome->dataset));
+  json_integer(&json, "entries", treadle_dataset_all_entries(outcome->dataset));
   write_reading_members(&json, outcome->dataset);
+  team_write_members(&json);
   json_open_object(&json, "seconds");
   json_number(&json, "read", outcome->read_seconds);
   json_number(&json, "prepare", fit->prepare_seconds);

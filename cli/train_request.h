@@ -19,6 +19,7 @@ typedef struct {
   selection_request selection;
   command_line line;
   const char *data_path;
+  treadle_share data_share, held_out_share;
   const char *model_path;                                          /* NULL if no model is to be written */
   const char *costs_path, *weights_path, *start_path, *trace_path; /* NULL if not given */
   const char *restart_path;                                        /* likewise; it need not exist */

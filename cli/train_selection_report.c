@@ -1,6 +1,7 @@
 #include "train_selection_report.h"
 
 #include "reading_report.h"
+#include "team.h"
 
 #include <math.h>
 
@@ -76,8 +77,10 @@ void print_selection_json(const train_request *request, const train_outcome *out
   json_text(&json, "device", report->device);
   json_integer(&json, "iterations", report->iterations);
   json_integer(&json, "products", report->products);
-  json_integer(&json, "rows", treadle_dataset_rows(outcome->dataset));
+  json_integer(&json, "rows", treadle_dataset_all_rows(outcome->dataset));
+  json_integer(&json, "entries", treadle_dataset_all_entries(outcome->dataset));
   write_reading_members(&json, outcome->dataset);
+  team_write_members(&json);
   if (outcome->model) {
     json_open_object(&json, "refit");
     write_fit_members(&json, outcome, request->model_path);

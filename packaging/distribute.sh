@@ -18,7 +18,7 @@ make_wheel() {
 }
 
 make_deb() {
-  cmake -S . -B build-deb -DTREADLE_CARDS=all -DTREADLE_TESTS=OFF -DCMAKE_INSTALL_PREFIX=/usr
+  cmake -S . -B build-deb -DTREADLE_CARDS=all -DTREADLE_TESTS=OFF -DTREADLE_MPI=OFF -DCMAKE_INSTALL_PREFIX=/usr
   cmake --build build-deb
   (cd build-deb && cpack)
   install -D --mode 644 --target-directory dist build-deb/*.deb

@@ -43,6 +43,8 @@ if [[ $purpose != build ]]; then
   need zstd zstd --version
   need python3-venv python3 -c 'import ensurepip'
   need liblinear-tools command -v liblinear-predict
+  need libopenmpi-dev mpicc -E -include mpi.h -x c /dev/null
+  need openmpi-bin command -v mpirun
   need git git --version
   need ccache ccache --version
   need pkg-config pkg-config --version

@@ -26,6 +26,10 @@ TREADLE_API treadle_status treadle_context_join(treadle_context *context, int ra
  * may call this in the place of whatever collective call comes next, which then fails on the others. */
 TREADLE_API treadle_status treadle_ranks_agree(treadle_context *context, treadle_status status, const char *message);
 
+/* For the ranks of one machine, which take its cards in turn: the GPU that the context's device setting uses, under
+ * "auto" too, becomes number `turn` modulo their count. It does nothing for "cpu", or where there is no card. */
+TREADLE_API treadle_status treadle_ranks_take_card(treadle_context *context, int turn);
+
 /* What this rank has asked of its all-reduce so far. Either pointer may be NULL. */
 TREADLE_API void treadle_ranks_traffic(const treadle_context *context, int64_t *calls, int64_t *bytes);
 

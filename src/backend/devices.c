@@ -4,7 +4,9 @@
 #include "backend/gpu.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "treadle/ranks.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 /* The second is how Windows lends its driver to Linux. */
@@ -42,4 +44,18 @@ treadle_status treadle_device_describe(treadle_context *context, int device, tre
 treadle_status treadle_device_check(treadle_context *context) {
   backend *gpu = NULL;
   return context->device == DEVICE_GPU ? gpu_open(context, &gpu) : TREADLE_OK;
+}
+
+/* Counting the cards starts the driver, which the first turn can do without. */
+treadle_status treadle_ranks_take_card(treadle_context *context, int turn) {
+  const device_request request = context->device;
+  int cards = 1;
+  if (turn < 0) return FAIL(context, TREADLE_ERROR_ARGUMENT, "the turn is %d, but cannot be negative", turn);
+  if (request == DEVICE_CPU || !gpu_is_installed()) return TREADLE_OK;
+  if (turn > 0 && gpu_count(context, &cards) != TREADLE_OK) return TREADLE_OK; /* a job that wants one will say why */
+  char card[16];
+  snprintf(card, sizeof card, "gpu:%d", turn % cards);
+  TRY(treadle_context_set_device(context, card));
+  context->device = request;
+  return TREADLE_OK;
 }

@@ -38,7 +38,16 @@ def test_users_of_the_library_include_only_its_public_headers(folder):
     assert included_folders(folder) <= {"treadle"}
 
 
-@pytest.mark.parametrize("folder", ["cli", "src/train", "src/linalg"])
+def test_treadle_mpi_includes_only_the_public_headers_and_the_commands():
+    assert included_folders("mpi") <= {"treadle", "cli"}
+
+
+@pytest.mark.parametrize("folder", ["include", "src", "cli"])
+def test_nothing_else_knows_of_mpi(folder):
+    assert [path.name for path in sources(folder) if re.search(r"<mpi\.h>|\bMPI_", path.read_text())] == []
+
+
+@pytest.mark.parametrize("folder", ["cli", "mpi", "src/train", "src/linalg"])
 def test_nothing_above_the_back_ends_is_compiled_differently_for_cuda(folder):
     assert [path.name for path in sources(folder) if re.search(r"#\s*(el)?if.*CUDA", path.read_text())] == []
 
@@ -63,4 +72,4 @@ def test_the_library_calls_nothing_that_heeds_the_locale():
 def test_the_command_loads_no_large_library_at_start_up():
     needed = re.findall(r"NEEDED.*\[(.*)\]", tool("readelf")("--dynamic", TREADLE).stdout)
     assert "libc.so.6" in needed
-    assert [name for name in needed if name.startswith(("libcu", "libnv", "libstdc++"))] == []
+    assert [name for name in needed if name.startswith(("libcu", "libnv", "libstdc++", "libmpi"))] == []
