@@ -99,10 +99,20 @@ static treadle_status transfer_weights(treadle_context *context, const train_pro
   free(magnitudes);
   TRY(status);
   transfer_bias(transfer);
+  /* A network's file system may show some ranks an older checkpoint. */
+  TRY(ranks_copy_first(context, transfer->model->weights, model_rows(transfer->model) * transfer->model->columns,
+                       TREADLE_DOUBLE));
   return check_weights(context, transfer->model);
 }
 
 treadle_status starting_model_take(treadle_context *context, train_problem *problem) {
+  double holders = problem->options.start != NULL;
+  TRY(ranks_sum(context, &holders, 1));
+  if (holders > 0 && holders < ranks_count(context))
+    return FAIL(
+        context, TREADLE_ERROR_INPUT,
+        "only %g of the %d ranks have a model to start from: the file of --restart must be where all can read it",
+        holders, ranks_count(context));
   if (!problem->options.start) return TREADLE_OK;
   model_transfer transfer = {.start = problem->options.start,
                              .model = problem->model,

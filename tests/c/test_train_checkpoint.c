@@ -1,7 +1,7 @@
 /* A fit that is cancelled at each point in turn, by the progress callback or by its loss, keeps the work it has done.
  */
 #include "files.h"
-#include "treadle/treadle.h"
+#include "thread_ranks.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -126,9 +126,51 @@ static void a_bad_path_or_interval_is_refused_at_once(void) {
   treadle_context_destroy(context);
 }
 
+typedef struct {
+  const treadle_model *start[2];
+  treadle_status status[2];
+  double objective[2];
+} pair_of_ranks;
+
+/* Only the first rank's path can be written. */
+static void step_as_rank(treadle_context *context, int rank, void *data) {
+  pair_of_ranks *pair = data;
+  treadle_dataset *dataset = make_sample(context, 2);
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  treadle_train_report report = TREADLE_TRAIN_REPORT_INIT;
+  treadle_model *model = NULL;
+  options.solver = TREADLE_L2R_LR, options.gap = 1e-15, options.most_iterations = 1, options.start = pair->start[rank];
+  options.checkpoint = rank == 0 ? PATH : "absent/saved";
+  pair->status[rank] = treadle_train(context, dataset, &options, &model, &report);
+  pair->objective[rank] = report.objective;
+  treadle_model_destroy(model);
+  treadle_dataset_destroy(dataset);
+}
+
+static void ranks_go_on_from_what_the_first_has_read(void) {
+  treadle_context *context = cpu_context(1);
+  treadle_model *older = NULL, *newer = NULL;
+  run_as_ranks(2, "cpu", step_as_rank, &(pair_of_ranks){0});
+  CHECK_OK(context, treadle_model_read(context, PATH, &older));
+  run_as_ranks(2, "cpu", step_as_rank, &(pair_of_ranks){.start = {older, older}});
+  CHECK_OK(context, treadle_model_read(context, PATH, &newer));
+  pair_of_ranks alike = {.start = {older, older}}, unlike = {.start = {older, newer}}, lacking = {.start = {older}};
+  run_as_ranks(2, "cpu", step_as_rank, &alike);
+  run_as_ranks(2, "cpu", step_as_rank, &unlike);
+  run_as_ranks(2, "cpu", step_as_rank, &lacking);
+  for (int rank = 0; rank < 2; rank++) {
+    CHECK(unlike.status[rank] == TREADLE_OK && lacking.status[rank] == TREADLE_ERROR_INPUT);
+    CHECK_CLOSE(unlike.objective[rank], alike.objective[0], 0);
+  }
+  treadle_model_destroy(older);
+  treadle_model_destroy(newer);
+  treadle_context_destroy(context);
+}
+
 int main(void) {
   enter_scratch_folder();
   RUN(a_later_cancellation_keeps_more_work);
   RUN(a_restart_that_its_loss_cancels_loses_nothing);
+  RUN(ranks_go_on_from_what_the_first_has_read);
   RUN(a_bad_path_or_interval_is_refused_at_once);
 }
