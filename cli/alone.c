@@ -1,6 +1,7 @@
 /* A team of one, which has nothing to share and nobody to wait for. */
 #include "team.h"
 
+int team_size(void) { return 1; }
 bool team_leads(void) { return true; }
 
 bool team_takes_message(const char *level, const char *format, va_list arguments) {

@@ -9,6 +9,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+int team_size(void);
+
 /* Whether this is the one that prints, and writes the outputs. */
 bool team_leads(void);
 

@@ -83,7 +83,8 @@ static train_outcome train(treadle_context *context, train_request *request, FIL
   treadle_dataset *held_out = NULL;
 
   double started = seconds_now();
-  treadle_train_warm_up_for(context, &request->options, treadle_text_bytes(request->data_path));
+  const int readers = request->data_share == TREADLE_SHARE_PART ? team_size() : 1;
+  treadle_train_warm_up_for(context, &request->options, treadle_text_bytes(request->data_path) / readers);
   treadle_read_options reading = reading_options(&request->reading);
   reading.share = request->data_share;
   require_of_all(context, treadle_dataset_read_with(context, request->data_path, &reading, &outcome.dataset));

@@ -4,6 +4,7 @@
 #include "files.h"
 #include "interrupt.h"
 #include "progress.h"
+#include "team.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -40,7 +41,7 @@ void check_checkpoint_files(treadle_context *context, const train_request *reque
     if (inputs[i]) require_distinct(inputs[i], path);
   require_apart(path, "model", request->model_path);
   require_apart(path, "trace", request->trace_path);
-  require_writable(context, path);
+  if (team_leads()) require_writable(context, path);
 }
 
 /* Only absence means a first run. Any other fault is the reader's to report, or the work so far would be overwritten.

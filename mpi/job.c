@@ -18,7 +18,7 @@ static struct {
 } job;
 
 int job_rank(void) { return job.rank; }
-int job_ranks(void) { return job.ranks; }
+int team_size(void) { return job.ranks; }
 const treadle_context *job_context(void) { return job.context; }
 bool team_leads(void) { return job.rank == 0; }
 void team_has_failed(void) { job.all_have_failed = true; }

@@ -8,7 +8,6 @@
 treadle_context *job_start(int *count, char ***words);
 
 int job_rank(void);
-int job_ranks(void);
 const treadle_context *job_context(void);
 
 #endif

@@ -64,5 +64,5 @@ static void print_news_of(int rank) {
 
 void messages_collect(void) {
   if (!team_leads()) MPI_Send(known.text, known.length, MPI_CHAR, 0, 0, MPI_COMM_WORLD);
-  for (int rank = 1; team_leads() && rank < job_ranks(); rank++) print_news_of(rank);
+  for (int rank = 1; team_leads() && rank < team_size(); rank++) print_news_of(rank);
 }

@@ -8,7 +8,7 @@
 void team_print_summary(FILE *stream, const treadle_dataset *dataset) {
   int64_t calls = 0, bytes = 0;
   treadle_ranks_traffic(job_context(), &calls, &bytes);
-  fprintf(stream, "ranks      %d, with %" PRId64 " rows and %" PRId64 " entries in all\n", job_ranks(),
+  fprintf(stream, "ranks      %d, with %" PRId64 " rows and %" PRId64 " entries in all\n", team_size(),
           treadle_dataset_all_rows(dataset), treadle_dataset_all_entries(dataset));
   fprintf(stream, "traffic    %" PRId64 " all-reduces, of %" PRId64 " bytes in all\n", calls, bytes);
 }
@@ -16,7 +16,7 @@ void team_print_summary(FILE *stream, const treadle_dataset *dataset) {
 void team_write_members(json_writer *json) {
   int64_t calls = 0, bytes = 0;
   treadle_ranks_traffic(job_context(), &calls, &bytes);
-  json_integer(json, "ranks", job_ranks());
+  json_integer(json, "ranks", team_size());
   json_integer(json, "threads", treadle_context_threads(job_context()));
   json_open_object(json, "traffic");
   json_integer(json, "calls", calls);

@@ -41,9 +41,9 @@ static char *shard_of(const char *path, int rank) {
 
 /* Too few ranks would otherwise train on some of the data without a word. */
 static void warn_of_spare_shard(const char *path) {
-  char *spare = shard_of(path, job_ranks());
+  char *spare = shard_of(path, team_size());
   if (access(spare, F_OK) == 0)
-    print_warning("%s and any later shards are not read: the last rank is %d", spare, job_ranks() - 1);
+    print_warning("%s and any later shards are not read: the last rank is %d", spare, team_size() - 1);
   free(spare);
 }
 
@@ -56,7 +56,7 @@ static treadle_share take_share(const char **path) {
 
 /* The launcher gives standard input to the first rank alone. */
 static void refuse_standard_input(const char *option, const char *path) {
-  if (path && is_standard_stream(path) && job_ranks() > 1)
+  if (path && is_standard_stream(path) && team_size() > 1)
     fail("%s: ranks cannot share standard input: name a file", option);
 }
 

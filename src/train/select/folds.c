@@ -8,9 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-  MOST_ROWS_DEALT_BY_ALL = 1 << 24
-}; /* beyond which that would take too much memory, and each rank deals its own */
+/* Beyond this, dealing the rows of all ranks would take too much memory, and each deals its own. */
+enum { MOST_ROWS_DEALT_BY_ALL = 1 << 24 };
 
 /* LIBLINEAR shuffles with an unseeded rand(). This is glibc's: each word is the sum of those 31 and 3 before it. */
 enum { LONG_LAG = 31, SHORT_LAG = 3, DISCARDED_DRAWS = 310, SEED_MULTIPLIER = 16807 };
