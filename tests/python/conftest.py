@@ -7,7 +7,7 @@ from functools import cache
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "loss_fitting")
+pytest.register_assert_rewrite("harness", "launching", "long_fits", "loss_fitting")
 
 from harness import BUILD, ROOT, SHARED, TREADLE, Program  # noqa: E402
 from heating import Heat  # noqa: E402
