@@ -1,12 +1,13 @@
 """Runs the treadle command, and believes none of its answers until they are recomputed."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from suite import judge
 from suite.cases import UnavailableError, shared
 from suite.datasets import DataSet
-from suite.programs import Command, run_once, time_command
+from suite.programs import Command, Timing, run_once, time_command
 from suite.settings import Settings
 
 DEFAULT_GAP = 1e-4
@@ -79,7 +80,11 @@ def train(settings: Settings, data: DataSet, device: str, gap: float, cores: int
     """Times logistic regression from file to model."""
     model = settings.scratch / f"{data.folder.name}-{device}-{gap}-{cores}.model"
     words = [*command(settings, "train", device, cores), "-s", 0, "--gap", gap, data.train, model]
-    timing = time_command(settings, words, data.train, model, cores)
+    return judged(data, time_command(settings, words, data.train, model, cores), model, gap)
+
+
+def judged(data: DataSet, timing: Timing, model: Path, gap: float) -> ReportedFit:
+    """Checks the model of a timed fit, and what each run reported of it."""
     score = judge.score(data.arrays, judge.Model.read(model))
     judge.require_at_most("Treadle's recomputed gap", score.gap, GAP_ALLOWANCE * gap)
     for run in timing.runs:
