@@ -55,9 +55,9 @@ static treadle_share take_share(const char **path) {
 }
 
 /* The launcher gives standard input to the first rank alone. */
-static void refuse_standard_input(const char *option, const char *path) {
+static void refuse_standard_input(const char *flag, const char *path) {
   if (path && is_standard_stream(path) && team_size() > 1)
-    fail("%s: ranks cannot share standard input: name a file", option);
+    fail("%s: ranks cannot share standard input: name a file", flag);
 }
 
 void team_share_request(treadle_context *context, train_request *request) {

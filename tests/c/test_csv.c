@@ -109,8 +109,8 @@ static void names_the_same_fault_at_every_cut(void) {
 
 static void encodes_categories_and_fills_gaps(void) {
   static const char TEXT[] = "at,town,x,y\n12:30,Oslo,,b\n1:15,Rome,1,a\n,,NA,a\n9:00,Oslo,5,b\n";
-  treadle_read_options options = {sizeof options,           "y", (const char *[]){"1"}, 1,
-                                  (const char *[]){"town"}, 1,   TREADLE_MISSING_MEAN,  NULL};
+  treadle_read_options options = {sizeof options,       "y",  (const char *[]){"1"}, 1, (const char *[]){"town"}, 1,
+                                  TREADLE_MISSING_MEAN, NULL, TREADLE_SHARE_NONE};
   check_every_cut(TEXT, &options,
                   &(row_block){.rows = 4,
                                .start = (const int64_t[]){0, 2, 4, 5, 7},
@@ -127,8 +127,8 @@ static void encodes_categories_and_fills_gaps(void) {
 }
 
 static void follows_the_training_data(void) {
-  treadle_read_options options = {sizeof options,       "y", NULL, 0, (const char *[]){"town"}, 1,
-                                  TREADLE_MISSING_MEAN, NULL};
+  treadle_read_options options = {
+      sizeof options, "y", NULL, 0, (const char *[]){"town"}, 1, TREADLE_MISSING_MEAN, NULL, TREADLE_SHARE_NONE};
   treadle_dataset *training = NULL;
   CHECK_OK(context, read_table(pipe_text("town,x,y\nOslo,1,b\nRome,5,a\n"), &options, 1, &training));
   options.like = training;
