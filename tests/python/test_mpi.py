@@ -91,7 +91,7 @@ def test_a_selection_has_the_folds_and_the_scores_of_one_process(treadle, ranks,
 
 
 def test_the_traffic_is_what_the_manual_calculates():
-    sample(rows=400, columns=20000, density=0.05).write("data")
+    sample(rows=400, columns=5000, density=0.04).write("data")
     report = parse_json(on_ranks(2)("train", "-s", 0, "--gap", 1e-8, "--device", "cpu", "--json", "data").stdout)
     products, iterations, traffic = report["products"], report["iterations"], report["traffic"]
     assert traffic["calls"] == pytest.approx(4 * products + 7 * iterations + 30, rel=0.1)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,9 @@ def test_a_killed_rank_ends_the_job_and_other_ranks_resume_it(victim, ranks_afte
         os.kill(ranks[victim], signal.SIGKILL)
         process.communicate(timeout=PATIENCE_SECONDS)
     assert process.returncode != 0
-    assert [is_running(rank) for rank in ranks] == [False] * 3
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while any(map(is_running, ranks)):  # the launcher does not wait for those that it has killed
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
     assert not Path("model").exists()
     assert_resumes(on_ranks(ranks_after))
