@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import parse_json
 from launching import assert_trains_alike, on_ranks
 from loss_fitting import Task, read_weights
 from samples import sample
@@ -91,9 +90,9 @@ def test_a_selection_has_the_folds_and_the_scores_of_one_process(treadle, ranks,
 
 
 def test_the_traffic_is_what_the_manual_calculates():
-    sample(rows=400, columns=5000, density=0.04).write("data")
-    report = parse_json(on_ranks(2)("train", "-s", 0, "--gap", 1e-8, "--device", "cpu", "--json", "data").stdout)
+    used = len(set(sample(rows=400, columns=5000, density=0.04).write("data").x.indices))
+    report = on_ranks(2).json("train", "-s", 0, "--gap", 1e-8, "--device", "cpu", "data")
     products, iterations, traffic = report["products"], report["iterations"], report["traffic"]
-    assert traffic["calls"] == pytest.approx(4 * products + 7 * iterations + 30, rel=0.1)
-    vectors = 4 * report["columns"] * (products + 4 * iterations + 2)
+    assert traffic["calls"] == pytest.approx(4 * products + 7 * iterations + 20, rel=0.1)
+    vectors = 4 * (used * (products + 4 * iterations + 1) + report["columns"])
     assert vectors <= traffic["bytes"] <= vectors + OPENING_BYTES * traffic["calls"]
