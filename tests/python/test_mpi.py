@@ -71,7 +71,9 @@ def test_a_compressed_file_is_read_by_all_and_one_rank_reports(treadle):
     [note] = result.stderr.splitlines()
     assert "every rank read all of it" in note
     [objective] = re.findall(r"^objective +(.*)", result.stdout, re.M)
-    assert float(objective) == pytest.approx(treadle.json("train", "-s", 0, "--gap", 1e-12, "data", "alone")["objective"])
+    assert float(objective) == pytest.approx(
+        treadle.json("train", "-s", 0, "--gap", 1e-12, "data", "alone")["objective"]
+    )
     assert "ranks      3, with 300 rows" in result.stdout
     assert Path("data.model").exists()
 

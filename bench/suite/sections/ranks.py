@@ -1,8 +1,9 @@
 """treadle-mpi under Open MPI, on the CPU with one thread a rank, fitting -s 0 to the rcv1-shaped set.
 
-Eight ranks are timed against one, as whole commands with the launcher; that needs eight cores. One rank is timed against
-`treadle train`, less the time that `mpirun -n 1 treadle-mpi --version` takes. Memory is the greatest resident size of any
-of eight ranks, less that on 50 rows, and less eight vectors of doubles over its rows and eight over all the columns.
+Eight ranks are timed against one, as whole commands with the launcher; that needs eight cores. One rank is timed
+against `treadle train`, less the time that `mpirun -n 1 treadle-mpi --version` takes. Memory is the greatest resident
+size of any of eight ranks, less that on 50 rows, and less eight vectors of doubles over its rows and eight over all the
+columns.
 """
 
 import json
@@ -27,7 +28,9 @@ FIT: Command = ("train", "--json", "--device", "cpu", "--threads", 1, "-s", 0, "
 
 def cases(settings: Settings) -> Iterator[Case]:
     yield Case(f"{RANKS} ranks against one, rcv1-shaped", times_faster(SPEED_UP), partial(_many, settings))
-    yield Case("one rank against treadle train, rcv1-shaped", times_as_long(ONE_RANK_ALLOWANCE), partial(_one, settings))
+    yield Case(
+        "one rank against treadle train, rcv1-shaped", times_as_long(ONE_RANK_ALLOWANCE), partial(_one, settings)
+    )
     yield Case(f"bytes an entry on {RANKS} ranks, rcv1-shaped", at_most(HOST_BYTES, "B"), partial(_memory, settings))
 
 
