@@ -179,6 +179,7 @@ static treadle_status read_records(input_file *input, const csv_plan *plan, int6
   reader.needs_settling = plan->is_training && (reader.has_categories || plan->has_text_labels ||
                                                 plan->schema->missing == TREADLE_MISSING_MEAN);
   TRY(scan_records(&reader, piece_bytes));
+  if (dataset->rows == 0 && dataset->dropped_rows > 0 && input->is_shard) return TREADLE_OK;
   if (dataset->rows == 0 && dataset->dropped_rows > 0)
     return FAIL(input->context, TREADLE_ERROR_INPUT,
                 "%s: every row has a missing cell, so --missing drop leaves none: "

@@ -44,6 +44,7 @@ typedef struct {
   int64_t pending_from;  /* stands at `position` */
   bool drained;          /* reading in sequence has met the end */
   char record_separator; /* of a table whose quoted cells may hold line ends, which scan_text() keeps whole; else 0 */
+  bool is_shard;         /* others have rows too, so all of this one's may be dropped */
   int64_t bytes_before, bytes_after; /* of a seekable file's text, which input_keep_part() has left to others */
 
   /* What a reader of data leaves for its caller. */

@@ -65,6 +65,24 @@ def test_shards_of_a_table_agree_on_names_and_categories():
     assert assert_trains_alike(2, *options, data="part-{rank}")["class_names"] == ["k0", "k1", "k2"]
 
 
+def test_a_shard_of_a_table_may_lose_all_its_rows():
+    lines = [f"k{i % 3},{'' if i < 4 else i % 9},s{i // 6}\n" for i in range(20)]
+    write_shards("part-{}", lines, (4, 20))
+    for path in map(Path, ("data", "part-0", "part-1")):
+        path.write_text("kind,size,site\n" + path.read_text())
+    np.savetxt("weights", np.arange(20) % 7)
+    options = ("-s", 0, "--categorical", "site", "--missing", "drop", "--weights", "weights")
+    assert assert_trains_alike(2, *options, data="part-{rank}")["dropped_rows"] == 4
+
+
+def test_a_shard_of_an_array_may_have_no_rows_or_lose_all():
+    table = np.column_stack([np.arange(20) % 2, np.arange(20) % 7, np.where(np.arange(20) < 4, np.nan, 1)])
+    for name, rows in {"data": table, "part-0": table[:0], "part-1": table[:4], "part-2": table[4:]}.items():
+        np.save(name, rows)
+    report = assert_trains_alike(3, "-s", 0, "--missing", "drop", data="part-{rank}.npy", whole="data.npy")
+    assert report["dropped_rows"] == 4
+
+
 def test_a_compressed_file_is_read_by_all_and_one_rank_reports(treadle):
     Path("data").write_bytes(gzip.compress(sample().text().encode()))
     result = on_ranks(3)("train", "-s", 0, "--gap", 1e-12, "data")

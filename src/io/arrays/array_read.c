@@ -174,8 +174,8 @@ static treadle_status read_rows(array_reader *reader, const treadle_read_options
     TRY(add_block(reader, piece_bytes, &row));
     TRY(report_progress(reader->input->context, "read", (double)row / (double)reader->table.rows));
   }
-  return reader->dataset->rows > 0 ? TREADLE_OK
-                                   : REFUSE_FILE(reader->input, "%s", "every row has a NaN, so none is left");
+  if (reader->dataset->rows > 0 || reader->input->is_shard) return TREADLE_OK;
+  return REFUSE_FILE(reader->input, "%s", "every row has a NaN, so none is left");
 }
 
 treadle_status array_read(input_file *input, const treadle_read_options *options, int64_t piece_bytes,

@@ -105,6 +105,7 @@ treadle_status array_table_read(input_file *input, array_table *table) {
   TRY(npy_is_next(input) ? read_npy(input, table) : read_npz(input, table));
   if (table->rows >= 1 && table->rows <= MOST_ROWS && table->columns >= 1 && table->columns <= MOST_COLUMNS)
     return TREADLE_OK;
+  input->lacks_rows = table->rows == 0;
   return REFUSE_FILE(input,
                      "the shape is (%" PRId64 ", %" PRId64 "), but data need 1 to %" PRId64 " rows and 1 to %" PRId64
                      " columns",

@@ -12,6 +12,7 @@
 static treadle_status read_own(input_file *input, data_format format, const treadle_read_options *options,
                                treadle_dataset **dataset, share_tally *tally) {
   libsvm_findings found = {0};
+  input->is_shard = true;
   if (options->like) format = data_file_format_like(input, format, &options->like->schema);
   if (format == DATA_LIBSVM) {
     TRY(dataset_create(input->context, input->name, dataset));
@@ -59,6 +60,8 @@ static treadle_status join_dropped_rows(treadle_context *context, const share_ta
 static treadle_status agree(const input_file *input, const treadle_dataset *like, share_tallies *tallies,
                             treadle_dataset *dataset) {
   TRY(tallies_exchange(input->context, tallies));
+  if (tallies->all.rows == 0 && tallies->all.dropped_rows > 0)
+    return REFUSE_FILE(input, "%s", "every row of every shard has a missing cell, so --missing drop leaves none");
   if (tallies->all.rows == 0) return REFUSE_FILE(input, "%s", "the file has no rows, and nor has any other shard");
   TRY(check_likeness(input, tallies, like != NULL));
   TRY(tallies_apply(input, tallies, like, dataset));
