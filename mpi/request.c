@@ -8,6 +8,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char PLACEHOLDER[] = "{rank";
@@ -54,16 +55,20 @@ static treadle_share take_share(const char **path) {
   return TREADLE_SHARE_SHARD;
 }
 
-/* The launcher gives standard input to the first rank alone. */
-static void refuse_standard_input(const char *flag, const char *path) {
-  if (path && is_standard_stream(path) && team_size() > 1)
-    fail("%s: ranks cannot share standard input: name a file", flag);
+/* The launcher gives standard input to the first rank alone. A pipe's text would go to whichever ranks came first, and
+ * the others would wait for another writer. */
+static void refuse_stream(const char *flag, const char *path) {
+  struct stat file;
+  if (!path || team_size() == 1) return;
+  if (is_standard_stream(path)) fail("%s: ranks cannot share standard input: name a file", flag);
+  if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode)) fail("%s: ranks cannot share a pipe: name a file", path);
 }
 
 void team_share_request(treadle_context *context, train_request *request) {
-  refuse_standard_input("--costs", request->costs_path);
-  refuse_standard_input("--weights", request->weights_path);
-  refuse_standard_input("--start", request->start_path);
+  refuse_stream("--costs", request->costs_path);
+  refuse_stream("--weights", request->weights_path);
+  refuse_stream("--start", request->start_path);
+  refuse_stream("--restart", request->restart_path);
   if (request->model_path && !request->line.files[1] && strstr(request->data_path, PLACEHOLDER))
     fail("name the MODEL to write when the data are shards");
   request->data_share = take_share(&request->data_path);

@@ -63,10 +63,12 @@ def test_a_file_that_only_the_first_rank_sees_ends_both():
         ("--solver descent data", "coordinate descent takes one row at a time"),
         ("--checkpoint absent/saved data", "absent/saved: cannot write"),
         ("-", "ranks cannot share a pipe"),
+        ("--weights pipe data", "pipe: ranks cannot share a pipe"),
     ],
 )
 def test_what_ranks_cannot_do_is_refused_once(words, cause):
     sample().write("data")
+    os.mkfifo("pipe")
     assert cause in refusal(on_ranks(2), *words.split())
 
 
