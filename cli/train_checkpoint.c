@@ -56,8 +56,9 @@ void choose_restart(train_request *request) {
                request->start_path ? "from --start" : "afresh");
 }
 
+/* Among ranks a signal saves nothing, so there is nothing to wait for. */
 void protect_checkpoint(const train_request *request) {
   if (!request->options.checkpoint) return;
-  progress_protect("solve", 0);
+  if (team_size() == 1) progress_protect("solve", 0);
   interrupt_defer();
 }

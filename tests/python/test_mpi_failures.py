@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -87,3 +88,19 @@ def test_a_killed_rank_ends_the_job_and_other_ranks_resume_it(victim, ranks_afte
         time.sleep(0.005)
     assert not Path("model").exists()
     assert_resumes(on_ranks(ranks_after))
+
+
+def test_a_signal_ends_a_rank_that_waits_for_another():
+    sample(rows=2000, columns=300, density=0.1).write("data")
+    with started(*on_ranks(2).words, "train", "--device", "cpu", *ENDLESS, *ALWAYS, "data", "model") as process:
+        wait_for(Path("saved").exists, process)
+        waiting, stopped = children(process)
+        os.kill(stopped, signal.SIGSTOP)
+        try:
+            time.sleep(0.05)
+            os.kill(waiting, signal.SIGTERM)
+            _, messages = process.communicate(timeout=PATIENCE_SECONDS)
+        finally:
+            with suppress(ProcessLookupError):
+                os.kill(stopped, signal.SIGKILL)
+    assert "saving" not in messages
