@@ -22,16 +22,22 @@ static int class_with_label(const treadle_model *model, double label) {
   return found;
 }
 
+const char *const ROW_FAULTS[ROW_FAULT_COUNT] = {
+    [FAULT_UNKNOWN_CLASS] = "the model has no class for the label",
+    [FAULT_NEGATIVE_COUNT] = "a count cannot be negative, and one label is",
+    [FAULT_MEAN_NOT_POSITIVE] = "it needs predictions above 0, and one is",
+};
+
 static metric_outcome log_loss_of_row(const treadle_model *model, double label, const double *decisions) {
   int place = class_with_label(model, label);
-  if (place < 0) return metric_fault("the model has no class for the label", label);
+  if (place < 0) return metric_fault(ROW_FAULTS[FAULT_UNKNOWN_CLASS], label);
   return metric_of(surprise_at_class(model, decisions, place));
 }
 
 static metric_outcome deviance_of_row(const treadle_model *model, double count, double mean, double decision) {
   bool has_logarithm = model->kind.loss == TREADLE_LOSS_POISSON; /* which holds even where the mean underflows */
-  if (count < 0) return metric_fault("a count cannot be negative, and one label is", count);
-  if (!has_logarithm && mean <= 0) return metric_fault("it needs predictions above 0, and one is", mean);
+  if (count < 0) return metric_fault(ROW_FAULTS[FAULT_NEGATIVE_COUNT], count);
+  if (!has_logarithm && mean <= 0) return metric_fault(ROW_FAULTS[FAULT_MEAN_NOT_POSITIVE], mean);
   if (count == 0) return metric_of(2 * mean);
   double log_mean = has_logarithm ? log_expected_count(decision) : log(mean);
   return metric_of(2 * (count * (log(count) - log_mean) + (mean - count)));

@@ -27,6 +27,10 @@ typedef struct {
   buffer labels, scores, groups; /* of every row, for the metrics that sort */
 } metric_tally;
 
+/* The faults that those sums can have. Ranks name them to each other by number. */
+enum { FAULT_UNKNOWN_CLASS, FAULT_NEGATIVE_COUNT, FAULT_MEAN_NOT_POSITIVE, ROW_FAULT_COUNT };
+extern const char *const ROW_FAULTS[ROW_FAULT_COUNT];
+
 /* These two give false when memory runs out. Absorbing leaves `part` empty, for another batch. */
 bool metric_tally_add(const metric_plan *plan, metric_tally *total, const scored_rows *batch);
 bool metric_tally_absorb(const metric_plan *plan, metric_tally *total, metric_tally *part);

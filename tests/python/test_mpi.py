@@ -109,6 +109,15 @@ def test_a_selection_has_the_folds_and_the_scores_of_one_process(treadle, ranks,
         assert shared["refit"]["objective"] == pytest.approx(alone["refit"]["objective"], rel=1e-9)
 
 
+def test_a_metric_that_later_ranks_cannot_measure_gets_the_warning_of_one_process(treadle):
+    sample().write("data")
+    Path("held").write_text("1 1:1\n7 1:1\n8 1:1\n")
+    words = ("train", "-s", 0, "--metric", "log-loss", "--validate", "held", "data")
+    [warning] = on_ranks(3)(*words).stderr.splitlines()
+    assert "no class for the label 7" in warning
+    assert warning == treadle(*words).stderr.strip()
+
+
 def test_the_traffic_is_what_the_manual_calculates():
     used = len(set(sample(rows=400, columns=5000, density=0.04).write("data").x.indices))
     report = on_ranks(2).json("train", "-s", 0, "--gap", 1e-8, "--device", "cpu", "data")

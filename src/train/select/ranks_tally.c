@@ -17,11 +17,25 @@ static treadle_status join_moments(treadle_context *context, tally *own) {
   return status;
 }
 
+/* All take the fault of the first rank that has one, so that they warn alike. */
+static treadle_status join_fault(treadle_context *context, metric_outcome *own) {
+  double fault[] = {0, own->culprit};
+  for (int i = 0; i < ROW_FAULT_COUNT; i++)
+    if (own->fault == ROW_FAULTS[i]) fault[0] = i;
+  void *faults = NULL;
+  int64_t bytes = 0;
+  treadle_status status = ranks_gather(context, fault, own->fault ? (int64_t)sizeof fault : 0, &faults, &bytes);
+  const double *first = faults;
+  if (status == TREADLE_OK) *own = metric_fault(ROW_FAULTS[(int)first[0]], first[1]);
+  free(faults);
+  return status;
+}
+
 static treadle_status join_sum(treadle_context *context, metric_outcome *own) {
   double sums[] = {own->fault ? 0 : own->value, own->fault != NULL};
   TRY(ranks_sum(context, sums, 2));
-  if (!own->fault)
-    *own = sums[1] > 0 ? metric_fault("a row of another rank has no value for it", NAN) : metric_of(sums[0]);
+  if (sums[1] > 0) return join_fault(context, own);
+  *own = metric_of(sums[0]);
   return TREADLE_OK;
 }
 
