@@ -1,14 +1,13 @@
 """treadle-mpi under Open MPI, on the CPU with one thread a rank, fitting -s 0 to the rcv1-shaped set.
 
 Eight ranks are timed against one, as whole commands with the launcher; that needs eight cores. One rank is timed
-against `treadle train`, less the time that `mpirun -n 1 treadle-mpi --version` takes. Memory is the greatest resident
-size of any of eight ranks, less that on 50 rows, and less eight vectors of doubles over its rows and eight over all the
-columns.
+against `treadle train`, less the time that `mpirun -n 1 treadle-mpi --version` takes: the best of seven each, taken
+in turns, since on a virtual machine the first to touch memory pays for it. Memory is the greatest resident size of any
+of eight ranks, less that on 50 rows, and less eight vectors of doubles over its rows and eight over all the columns.
 """
 
 import json
 import shutil
-import statistics
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -22,7 +21,7 @@ from suite.settings import Settings
 RANKS = 8
 SPEED_UP = 5
 ONE_RANK_ALLOWANCE = 1.1
-STARTS = 5
+TURNS = 7
 FIT: Command = ("train", "--json", "--device", "cpu", "--threads", 1, "-s", 0, "--gap", treadle.DEFAULT_GAP)
 
 
@@ -62,13 +61,15 @@ def _many(settings: Settings) -> Measurement:
 
 
 def _one(settings: Settings) -> Measurement:
-    one = _train(settings, 1)
-    alone = treadle.train(settings, datasets.shaped(settings, "rcv1"), "cpu", treadle.DEFAULT_GAP, 1)
-    idle = [*_launcher(settings, 1), built(settings, "treadle-mpi"), "--version"]
-    start = statistics.median(run_once(settings, idle, 1).seconds for _ in range(STARTS))
-    note = f"beyond {start:.3f} s for MPI to start and end; {one.breakdown}"
-    details = one.details | {"start_seconds": start, "baseline": alone.details}
-    return Measurement(max(0, one.timing.median.seconds - start), alone.timing.median.seconds, "s", note, details)
+    fit = [*FIT, datasets.shaped(settings, "rcv1").train, settings.scratch / "model"]
+    rank = [*_launcher(settings, 1), built(settings, "treadle-mpi")]
+    commands: list[Command] = [[*rank, *fit], [built(settings, "treadle"), *fit], [*rank, "--version"]]
+    turns = [[run_once(settings, command, 1) for command in commands] for _ in range(TURNS)]
+    objectives = (float(run.report["objective"]) for run in turns[0][:2])
+    judge.require_close("the objectives", next(objectives), next(objectives), 2 * treadle.DEFAULT_GAP)
+    one, alone, start = (min(run.seconds for run in runs) for runs in zip(*turns, strict=True))
+    details = {"seconds": [[run.seconds for run in turn] for turn in turns]}
+    return Measurement(one - start, alone, "s", f"beyond {start:.3f} s for MPI to start and end", details)
 
 
 def _peak_bytes(settings: Settings, rows: int | None) -> int:
