@@ -55,24 +55,23 @@ def test_shards_may_be_empty_compressed_or_short_of_a_class():
     assert_trains_alike(4, "-s", 2, data="part-{rank:2}.svm")
 
 
-def test_shards_of_a_table_agree_on_names_and_categories():
-    lines = [f"k{i // 14},{i % 9 or ''},s{i // 6}\n" for i in range(40)]
-    write_shards("part-{}", lines, (12, 40))
+def train_on_two_tables(lines, cut):
+    write_shards("part-{}", lines, (cut, len(lines)))
     for path in map(Path, ("data", "part-0", "part-1")):
         path.write_text("kind,size,site\n" + path.read_text())
-    np.savetxt("weights", np.arange(40) % 7)
+    np.savetxt("weights", np.arange(len(lines)) % 7)
     options = ("-s", 0, "--categorical", "site", "--missing", "drop", "--weights", "weights")
-    assert assert_trains_alike(2, *options, data="part-{rank}")["class_names"] == ["k0", "k1", "k2"]
+    return assert_trains_alike(2, *options, data="part-{rank}")
+
+
+def test_shards_of_a_table_agree_on_names_and_categories():
+    lines = [f"k{i // 14},{i % 9 or ''},s{i // 6}\n" for i in range(40)]
+    assert train_on_two_tables(lines, 12)["class_names"] == ["k0", "k1", "k2"]
 
 
 def test_a_shard_of_a_table_may_lose_all_its_rows():
     lines = [f"k{i % 3},{'' if i < 4 else i % 9},s{i // 6}\n" for i in range(20)]
-    write_shards("part-{}", lines, (4, 20))
-    for path in map(Path, ("data", "part-0", "part-1")):
-        path.write_text("kind,size,site\n" + path.read_text())
-    np.savetxt("weights", np.arange(20) % 7)
-    options = ("-s", 0, "--categorical", "site", "--missing", "drop", "--weights", "weights")
-    assert assert_trains_alike(2, *options, data="part-{rank}")["dropped_rows"] == 4
+    assert train_on_two_tables(lines, 4)["dropped_rows"] == 4
 
 
 def test_a_shard_of_an_array_may_have_no_rows_or_lose_all():
