@@ -176,6 +176,7 @@ def test_a_truncated_archive_spares_the_old_file(treadle):
         "train - out",
         "train data pipe",
         "predict pipe model out",
+        "info pipe",
         "matvec A.mtx x.txt -o pipe",
         "integrate x*a x=0:1 --sweep a=1:2:5000",
         f"{ROD} --restart pipe --checkpoint out",
