@@ -2,14 +2,18 @@
 
 #include "console.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static const char common_help[] =
     "  --device DEVICE  auto, cpu, gpu or gpu:N (default: $TREADLE_DEVICE, or auto)\n"
+    "  --gpu-memory SIZE\n"
+    "                   the most to take on the card, such as 500M or 2G (default: all that is free)\n"
     "  --threads N      CPU threads (default: $TREADLE_THREADS, or all that this process may use)\n"
     "  --json           print the report as one JSON object\n"
     "  --help           show this\n";
@@ -27,6 +31,22 @@ void read_number(const char *name, const char *text, void *target) {
   double number = strtod(text, &end);
   if (end == text || *end || !isfinite(number)) fail("%s needs a finite number, not '%s'", name, text);
   *(double *)target = number;
+}
+
+static double unit_bytes(const char *unit) {
+  static const char PREFIXES[] = "KMGT";
+  if (!*unit || strcasecmp(unit, "B") == 0) return 1;
+  const char *prefix = strchr(PREFIXES, toupper((unsigned char)*unit)), *rest = unit + 1;
+  if (!prefix || (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0)) return 0;
+  return pow(1024, (double)(prefix - PREFIXES + 1));
+}
+
+void read_bytes(const char *name, const char *text, void *target) {
+  char *unit = NULL;
+  double bytes = strtod(text, &unit);
+  bytes *= unit_bytes(unit + (*unit == ' '));
+  if (!(bytes >= 1 && bytes < 0x1p63)) fail("%s needs a size such as 500M or 2G, not '%s'", name, text);
+  *(int64_t *)target = (int64_t)bytes;
 }
 
 void read_text(const char *name, const char *text, void *target) {
@@ -135,8 +155,10 @@ command_line read_command_line(treadle_context *context, const command_syntax *s
                                char **words) {
   command_line line = {0};
   setting device = setting_from_environment("TREADLE_DEVICE"), threads = setting_from_environment("TREADLE_THREADS");
+  int64_t gpu_memory = 0;
   const option common[] = {
       {.name = "--device", .read = read_setting, .target = &device},
+      {.name = "--gpu-memory", .read = read_bytes, .target = &gpu_memory},
       {.name = "--threads", .read = read_setting, .target = &threads},
       {.name = "--json", .target = &line.json},
       {.name = syntax->threads_alias, .read = read_setting, .target = &threads},
@@ -160,6 +182,7 @@ command_line read_command_line(treadle_context *context, const command_syntax *s
   if (files < syntax->least_files)
     fail("%s needs %s (see 'treadle %s --help')", syntax->name, syntax->files, syntax->name);
   apply_settings(context, device, threads);
+  require(context, treadle_context_set_gpu_memory(context, gpu_memory));
   line.device = device.text ? device.text : "auto";
   line.demands_gpu = strncmp(line.device, "gpu", 3) == 0;
   return line;

@@ -9,6 +9,7 @@ typedef void value_reader(const char *name, const char *text, void *target);
 
 value_reader read_integer; /* into an int */
 value_reader read_number;  /* into a double; it must be finite */
+value_reader read_bytes;   /* into an int64_t, from a size such as 500M or 2G */
 value_reader read_text;    /* into a const char * */
 value_reader read_another; /* onto the end of a word_list, for an option that may be repeated */
 

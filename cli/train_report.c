@@ -64,6 +64,7 @@ void write_fit_members(json_writer *json, const train_outcome *outcome, const ch
   json_text(json, "model", model_path);
   json_integer(json, "iterations", fit->iterations);
   json_integer(json, "products", fit->products);
+  json_integer(json, "streamed_entries", fit->streamed_entries);
 }
 
 void print_train_json(const train_outcome *outcome, const char *model_path) {

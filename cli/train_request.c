@@ -150,22 +150,6 @@ static void read_format(const char *name, const char *text, void *target) {
 }
 
 /* The bytes in a unit such as "", "M", "MB" or "MiB", or 0 if it is none. */
-static double unit_bytes(const char *unit) {
-  static const char PREFIXES[] = "KMGT";
-  if (!*unit || strcasecmp(unit, "B") == 0) return 1;
-  const char *prefix = strchr(PREFIXES, toupper((unsigned char)*unit)), *rest = unit + 1;
-  if (!prefix || (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0)) return 0;
-  return pow(1024, (double)(prefix - PREFIXES + 1));
-}
-
-static void read_bytes(const char *name, const char *text, void *target) {
-  char *unit = NULL;
-  double bytes = strtod(text, &unit);
-  bytes *= unit_bytes(unit + (*unit == ' '));
-  if (!(bytes >= 1 && bytes < 0x1p63)) fail("%s needs a size such as 500M or 2G, not '%s'", name, text);
-  *(int64_t *)target = (int64_t)bytes;
-}
-
 static void read_precision(const char *name, const char *text, void *target) {
   bool is_double = strcmp(text, "double") == 0;
   if (!is_double && strcmp(text, "mixed") != 0) fail("%s needs mixed or double, not '%s'", name, text);

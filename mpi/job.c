@@ -32,6 +32,7 @@ static bool all_reduce(void *user, void *numbers, int64_t count, treadle_number_
 
 treadle_context *job_start(int *count, char ***words) {
   int threading = 0;
+  machine_shorten_start();
   MPI_Init_thread(count, words, MPI_THREAD_FUNNELED, &threading);
   MPI_Comm_rank(MPI_COMM_WORLD, &job.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &job.ranks);

@@ -21,6 +21,12 @@ static cpu_set_t cores_of(pid_t process) {
   return cores;
 }
 
+/* Probing for network cards takes Open MPI a fifth of a second, and its layer "ob1" needs none. */
+void machine_shorten_start(void) {
+  const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
+  if (all && here && strcmp(all, here) == 0) setenv("OMPI_MCA_pml", "ob1", 0);
+}
+
 void machine_survey(void) {
   MPI_Comm neighbours;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &neighbours);

@@ -4,7 +4,10 @@
 
 #include "treadle/context.h"
 
-/* Collective, and comes before the others. */
+/* Before MPI starts: spares a job on one machine the search for a network, unless the user has chosen a transport. */
+void machine_shorten_start(void);
+
+/* Collective, and comes before those below. */
 void machine_survey(void);
 
 /* Lowers the context's default count of threads to this rank's share. */

@@ -6,6 +6,7 @@
 #include "treadle/status.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct treadle_context treadle_context;
 
@@ -31,6 +32,10 @@ TREADLE_API const char *treadle_context_message(const treadle_context *context);
 /* `device` is "auto", "cpu", "gpu" or "gpu:N". The GPU is not touched until a job needs it.
  * Another GPU is refused while vectors or matrices live on this one. */
 TREADLE_API treadle_status treadle_context_set_device(treadle_context *context, const char *device);
+
+/* Caps what the context takes on its card from now on, beyond what CUDA needs to start. Training streams the rows that
+ * do not fit. 0 restores the default: $TREADLE_GPU_MEMORY_LIMIT bytes if that is set, or else all that is free. */
+TREADLE_API treadle_status treadle_context_set_gpu_memory(treadle_context *context, int64_t bytes);
 
 /* Queues the GPU's work on `stream`, after all that is already queued. It is a cudaStream_t of the context's card, and
  * NULL is the legacy default stream. It must last until it is replaced, or the context and its objects are destroyed.

@@ -106,10 +106,11 @@ typedef struct treadle_train_report {
   double cost;           /* as given, or as it follows from lambda */
   treadle_method method; /* that was used */
   double wait_seconds;   /* the part of prepare_seconds that went on waiting for CUDA to start */
+  int64_t streamed_entries; /* that did not fit on the card, and crossed the bus for every product; counts the bias */
 } treadle_train_report;
 
 #define TREADLE_TRAIN_REPORT_INIT                                                                                      \
-  { sizeof(treadle_train_report), 0, 0, false, 0, 0, 0, 0, "", 0, 0, TREADLE_METHOD_AUTO, 0 }
+  { sizeof(treadle_train_report), 0, 0, false, 0, 0, 0, 0, "", 0, 0, TREADLE_METHOD_AUTO, 0, 0 }
 
 /* Checks the options without any data, so that a mistake is found before a long read. */
 TREADLE_API treadle_status treadle_train_check(treadle_context *context, const treadle_train_options *options);

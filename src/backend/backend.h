@@ -6,7 +6,7 @@
 #include "backend/planes.h"
 #include "backend/sweeps.h"
 #include "base/context.h"
-#include "data/dataset.h"
+#include "data/rows.h"
 #include "treadle/matrix.h"
 
 typedef struct backend backend;
@@ -22,7 +22,13 @@ typedef struct {
   bool all_ones;
   bool raw; /* some value is beyond float's range: see values.h */
   matrix_layout layout;
+  int64_t room; /* unless it is 0, a GPU keeps the matrix to about so many bytes, and streams the rows that are left */
 } matrix_source;
+
+/* That some of its rows have, counting the bias. */
+static inline int64_t source_entries(const matrix_source *source, row_range rows) {
+  return rows.entries + (source->bias >= 0 ? rows.count : 0);
+}
 
 /* The start of each back end's own matrix.
  *
@@ -37,6 +43,8 @@ typedef struct {
   int32_t *source_column; /* for each column, its number in the source; in the back end's memory */
   bool dense;
   bool double_only;
+  bool is_split;            /* it was prepared within a room */
+  int64_t streamed_entries; /* that cross the bus for every product */
 } matrix;
 
 typedef enum {
@@ -61,6 +69,14 @@ typedef struct {
 
 static inline product_blend blend_of(const product *asked) {
   return asked->blend ? *asked->blend : (product_blend){1, 0};
+}
+
+/* The same product with a matrix that begins at this row. */
+static inline product product_from_row(const product *asked, int64_t row) {
+  product rest = *asked;
+  vectors *by_row = asked->kind == PRODUCT_PLAIN ? &rest.out : asked->kind == PRODUCT_NORMAL ? &rest.middle : &rest.in;
+  by_row->data = (char *)by_row->data + (size_t)row * number_bytes(by_row->type);
+  return rest;
 }
 
 typedef struct {

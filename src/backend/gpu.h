@@ -26,8 +26,14 @@ treadle_status gpu_expect_card_memory(treadle_context *context, const char *name
 /* Checks the arrays of a data set on the card, and sets what it knows of their values. */
 treadle_status gpu_survey_dataset(treadle_context *context, treadle_dataset *data);
 
-/* Opens the GPU, and fails if it has less than `bytes` free. */
+/* Opens the GPU, and finds what may still be taken there: what is free, and within the context's cap. */
+treadle_status gpu_free_bytes(treadle_context *context, int64_t *bytes);
+
+/* Likewise, and fails if that is less than `bytes`. */
 treadle_status gpu_expect_room(treadle_context *context, int64_t bytes);
+
+/* Estimates X'DXv on `width` columns, for a source that has a room. The GPU is open. */
+double gpu_split_seconds(const treadle_context *context, const matrix_source *source, int width);
 
 /* Compiles and loads the kernel that the user's loss needs, which its first sweep would otherwise do. The GPU is open.
  */

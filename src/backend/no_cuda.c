@@ -6,6 +6,8 @@
 #include "backend/stepping.h"
 #include "base/error.h"
 
+#include <math.h>
+
 static treadle_status refuse(treadle_context *context) {
   return FAIL(context, TREADLE_ERROR_DEVICE,
               "cannot use a GPU: Treadle was built without CUDA; build it again with nvcc on the path");
@@ -36,6 +38,16 @@ treadle_status gpu_expect_card_memory(treadle_context *context, const char *name
 treadle_status gpu_survey_dataset(treadle_context *context, treadle_dataset *data) {
   (void)data;
   return refuse(context);
+}
+
+treadle_status gpu_free_bytes(treadle_context *context, int64_t *bytes) {
+  *bytes = 0;
+  return refuse(context);
+}
+
+double gpu_split_seconds(const treadle_context *context, const matrix_source *source, int width) {
+  (void)context, (void)source, (void)width;
+  return INFINITY;
 }
 
 treadle_status gpu_expect_room(treadle_context *context, int64_t bytes) {

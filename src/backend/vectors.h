@@ -26,6 +26,13 @@ typedef struct {
   int member[MOST_WIDTH];
 } column_set;
 
+/* Of the narrowest block that has these columns. */
+PORTABLE int column_set_width(const column_set *columns) {
+  int width = 0;
+  for (int k = 0; k < columns->count; k++) width = (int)greatest(width, columns->member[k] + 1);
+  return width;
+}
+
 PORTABLE size_t number_bytes(number_type type) { return type == FLOAT64 ? sizeof(double) : sizeof(float); }
 
 PORTABLE void *vectors_column(vectors block, int column) {

@@ -5,6 +5,7 @@
 #include "base/memory_cap.h"
 #include "base/threads.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +63,12 @@ treadle_status treadle_context_set_device(treadle_context *context, const char *
   if (number != context->gpu_number) detach_gpu(context);
   context->device = request;
   context->gpu_number = number;
+  return TREADLE_OK;
+}
+
+treadle_status treadle_context_set_gpu_memory(treadle_context *context, int64_t bytes) {
+  if (bytes < 0) return FAIL(context, TREADLE_ERROR_ARGUMENT, "cannot cap the GPU's memory at %" PRId64 " bytes", bytes);
+  context->gpu_memory = bytes;
   return TREADLE_OK;
 }
 

@@ -14,6 +14,7 @@ struct treadle_context {
   int threads;
   device_request device;
   int gpu_number;
+  int64_t gpu_memory; /* the cap, in bytes; 0 if none was set */
 
   /* The back end attaches its GPU here on first use, with the function that lets go of it. */
   struct gpu_link *gpu;

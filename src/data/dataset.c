@@ -93,8 +93,7 @@ treadle_status dataset_expect_on_host(treadle_context *context, const treadle_da
   return FAIL(context, TREADLE_ERROR_ARGUMENT, "%s needs data on the host, but these are on a card", job);
 }
 
-/* The last block that begins at or before this row and this entry. */
-static const row_block *block_at(const treadle_dataset *data, int64_t row, int64_t entry) {
+const row_block *dataset_block_at(const treadle_dataset *data, int64_t row, int64_t entry) {
   int64_t found = 0, beyond = data->block_count;
   while (beyond - found > 1) {
     int64_t middle = (found + beyond) / 2;
@@ -105,7 +104,7 @@ static const row_block *block_at(const treadle_dataset *data, int64_t row, int64
 }
 
 void dataset_copy_starts(const treadle_dataset *data, int64_t first, int64_t count, int64_t *start) {
-  const row_block *block = block_at(data, first, INT64_MAX);
+  const row_block *block = dataset_block_at(data, first, INT64_MAX);
   for (int64_t row = first; row < first + count; row++) {
     if (row > block->first_row + block->rows) block++;
     *start++ = block->first_entry + block->start[row - block->first_row];
@@ -113,7 +112,7 @@ void dataset_copy_starts(const treadle_dataset *data, int64_t first, int64_t cou
 }
 
 void dataset_copy_entries(const treadle_dataset *data, int64_t first, int64_t count, int32_t *column, double *value) {
-  const row_block *block = block_at(data, INT64_MAX, first);
+  const row_block *block = dataset_block_at(data, INT64_MAX, first);
   for (int64_t done = 0; done < count; block++) {
     int64_t skipped = first + done - block->first_entry, taken = least(count - done, block_entries(block) - skipped);
     if (column) memcpy(column + done, block->column + skipped, (size_t)taken * sizeof *column);

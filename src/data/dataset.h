@@ -74,6 +74,9 @@ treadle_status dataset_expect_on_host(treadle_context *context, const treadle_da
 
 static inline int64_t block_entries(const row_block *block) { return block->start[block->rows]; }
 
+/* The last block that begins at or before this row and this entry. */
+const row_block *dataset_block_at(const treadle_dataset *data, int64_t row, int64_t entry);
+
 /* Stretches of the set as compressed sparse rows: of its rows + 1 offsets, and of its entries. Either of `column` and
  * `value` may be NULL. */
 void dataset_copy_starts(const treadle_dataset *data, int64_t first, int64_t count, int64_t *start);

@@ -8,28 +8,30 @@
 
 static bool float_holds(double value) { return value == 0 || (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX); }
 
-treadle_status matrix_prepare(backend *owner, const treadle_dataset *data, double bias, matrix **x) {
-  return matrix_prepare_as(owner, data, bias, LAYOUT_FOR_PRODUCTS, x);
-}
-
-treadle_status matrix_prepare_as(backend *owner, const treadle_dataset *data, double bias, matrix_layout layout,
-                                 matrix **x) {
+matrix_source matrix_source_of(const treadle_dataset *data, double bias) {
   bool biased = bias >= 0;
   const number_survey *survey = &data->survey;
-  matrix_source source = {.data = data,
+  return (matrix_source){.data = data,
                           .bias = bias,
                           .columns = data->columns + biased,
                           .entries = data->entries + (biased ? data->rows : 0),
                           .all_ones = data->all_ones && (!biased || bias == 1),
                           .raw = !float_holds(survey->largest_value.value) || survey->smallest_value < FLT_MIN ||
-                                 (biased && !float_holds(bias)),
-                          .layout = layout};
+                                 (biased && !float_holds(bias))};
+}
+
+treadle_status matrix_prepare_from(backend *owner, const matrix_source *source, matrix **x) {
   *x = NULL;
-  treadle_status status = owner->table->prepare(owner, &source, x);
+  treadle_status status = owner->table->prepare(owner, source, x);
   if (status == TREADLE_OK) return status;
   matrix_discard(*x);
   *x = NULL;
   return status;
+}
+
+treadle_status matrix_prepare(backend *owner, const treadle_dataset *data, double bias, matrix **x) {
+  matrix_source source = matrix_source_of(data, bias);
+  return matrix_prepare_from(owner, &source, x);
 }
 
 void matrix_discard(matrix *x) {

@@ -6,8 +6,9 @@
 
 /* A constant column of `bias` follows the set's own, unless that is negative. `data` must outlive the matrix. */
 treadle_status matrix_prepare(backend *owner, const treadle_dataset *data, double bias, matrix **x);
-treadle_status matrix_prepare_as(backend *owner, const treadle_dataset *data, double bias, matrix_layout layout,
-                                 matrix **x);
+/* The same in two steps, between which the layout or the room can be set. */
+matrix_source matrix_source_of(const treadle_dataset *data, double bias);
+treadle_status matrix_prepare_from(backend *owner, const matrix_source *source, matrix **x);
 void matrix_discard(matrix *x);
 
 /* A new host array that gives each of the matrix's columns its number in the data set. */

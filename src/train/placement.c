@@ -3,8 +3,10 @@
 #include "backend/gpu.h"
 #include "base/error.h"
 #include "base/ranks.h"
+#include "linalg/matrix.h"
 #include "train/descent/descent.h"
 #include "train/methods.h"
+#include "train/room.h"
 
 /* What CUDA adds to a process, and the part of that which comes before the first kernel. */
 #define GPU_EXTRA_SECONDS 0.26
@@ -89,7 +91,7 @@ void treadle_train_warm_up(treadle_context *context, int64_t text_bytes) {
   treadle_train_warm_up_for(context, &easiest, text_bytes);
 }
 
-bool placement_fall_back(placement *place, treadle_status status) {
+static bool fall_back(placement *place, treadle_status status) {
   treadle_context *context = place->context;
   if (place->needs_gpu || (status != TREADLE_ERROR_DEVICE && status != TREADLE_ERROR_DEVICE_MEMORY)) return false;
   notify(context, TREADLE_NOTE, "%s; using the CPU", context->message);
@@ -97,10 +99,27 @@ bool placement_fall_back(placement *place, treadle_status status) {
   return true;
 }
 
+/* Whether a matrix kept within less room than before would still be worth having on the card. */
+static bool narrow_room(placement *place, const train_problem *problem, int block_width) {
+  treadle_context *context = place->context;
+  int64_t unused = 0;
+  if (dataset_is_on_card(problem->data) || gpu_free_bytes(context, &unused) != TREADLE_OK) return false;
+  matrix_source source = matrix_source_of(problem->data, problem->options.bias);
+  source.room = room_for_matrix(problem, block_width, unused, place->room);
+  if (source.room == 0) return false;
+  place->room = source.room;
+  return place->needs_gpu || GPU_PAIR_SECONDS + gpu_split_seconds(context, &source, place->width) <
+                                 cpu_pair_seconds(&place->size, context->threads, place->width);
+}
+
+bool placement_retreat(placement *place, const train_problem *problem, int block_width, treadle_status status) {
+  return (status == TREADLE_ERROR_DEVICE_MEMORY && narrow_room(place, problem, block_width)) || fall_back(place, status);
+}
+
 static treadle_status move_to_gpu(placement *place) {
   place->may_hand_over = false;
   treadle_status status = gpu_open(place->context, &place->chosen);
-  return placement_fall_back(place, status) ? TREADLE_OK : status;
+  return fall_back(place, status) ? TREADLE_OK : status;
 }
 
 /* Narrow models go side by side, in fewer rounds. Returns the width of those. */
@@ -124,6 +143,9 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
   cpu_open(context, &place->cpu);
   bool must_descend = problem->options.method == TREADLE_METHOD_DESCENT;
   if (must_descend) TRY(descent_check(context, problem));
+  place->width = problem->model->columns;
+  if (!method_is_bundle(problem->options.method) && !loss_ties_classes(problem->options.loss))
+    place->width = share_blocks(&place->size, place->width);
   place->needs_gpu = context->device == DEVICE_GPU || dataset_is_on_card(data);
   if (place->needs_gpu) return move_to_gpu(place);
   place->descends = must_descend || (problem->method_is_auto && !place->is_fixed &&
@@ -131,11 +153,8 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
   place->descent_passes = INFINITY;
   if (must_descend || context->device == DEVICE_CPU || !gpu_is_installed()) return TREADLE_OK;
 
-  int width = problem->model->columns;
-  if (!method_is_bundle(problem->options.method) && !loss_ties_classes(problem->options.loss))
-    width = share_blocks(&place->size, width);
-  place->gpu_pays = gpu_pays(&place->size, context->threads, width);
-  place->may_hand_over = !place->is_fixed && cpu_pair_seconds(&size, context->threads, width) > 2 * GPU_PAIR_SECONDS;
+  place->gpu_pays = gpu_pays(&place->size, context->threads, place->width);
+  place->may_hand_over = !place->is_fixed && cpu_pair_seconds(&size, context->threads, place->width) > 2 * GPU_PAIR_SECONDS;
   place->descent_passes = descent_passes(&size, context->threads, problem->fit_count, problem->fit_width);
   place->descends &= place->descent_passes >= EASY_DESCENT_PASSES;
   return place->descends ? TREADLE_OK : placement_leave_descent(place);

@@ -23,6 +23,8 @@ typedef struct {
   double descent_passes; /* that it may spend on one before the GPU would be faster */
   bool gpu_pays;         /* for the usual method */
   job_size size;
+  int width;    /* of a usual product */
+  int64_t room; /* that the matrix may keep on the card; 0 for all of it */
   int64_t products;        /* pairs, on any device */
   double cpu_seconds;      /* estimated from the work done so far */
   double starting_seconds; /* the part of those since CUDA was started */
@@ -43,7 +45,13 @@ static inline bool placement_must_move(const placement *place, const matrix *x) 
   return !place->is_fixed && place->chosen != x->owner;
 }
 
-/* After the GPU failed with `status`: whether the fit may go on, on the CPU. If so, the user is told. */
-bool placement_fall_back(placement *place, treadle_status status);
+/* Whether a failure is one that another placement might escape. */
+static inline bool placement_may_retreat(const placement *place, treadle_status status) {
+  return place->chosen != &place->cpu.base && (status == TREADLE_ERROR_DEVICE || status == TREADLE_ERROR_DEVICE_MEMORY);
+}
+
+/* After such a failure, once the matrix is released: whether the fit may go on, in blocks of up to `block_width` fits.
+ * It then has a smaller room on the card or, if that would be slower, the CPU. The user is told of the second. */
+bool placement_retreat(placement *place, const train_problem *problem, int block_width, treadle_status status);
 
 #endif

@@ -30,11 +30,6 @@ typedef struct {
 static ranks_matrix *whole_of(backend *self) { return (ranks_matrix *)((char *)self - offsetof(ranks_matrix, owner)); }
 static backend *device_of(backend *self) { return whole_of(self)->device; }
 static treadle_number_type public_type(number_type type) { return type == FLOAT64 ? TREADLE_DOUBLE : TREADLE_FLOAT; }
-static int width_of(const column_set *columns) {
-  int width = 0;
-  for (int k = 0; k < columns->count; k++) width = (int)greatest(width, columns->member[k] + 1);
-  return width;
-}
 
 static treadle_status allocate_on_device(backend *self, size_t bytes, void **memory) {
   return device_of(self)->table->allocate(device_of(self), bytes, memory);
@@ -80,7 +75,7 @@ static treadle_status need_part_weights(ranks_matrix *x, int width, number_type 
 
 /* Leaves this rank's terms of a product that sums over the rows in `staged`, whose last column is room to work. */
 static treadle_status multiply_part(ranks_matrix *x, const product *job, vectors staged) {
-  TRY(need_part_weights(x, width_of(&job->columns), staged.type));
+  TRY(need_part_weights(x, column_set_width(&job->columns), staged.type));
   const part_weights *own = &x->weights[staged.type];
   bool takes_weights = job->kind == PRODUCT_PLAIN || job->kind == PRODUCT_NORMAL;
   bool gives_weights = job->kind != PRODUCT_PLAIN;
@@ -130,7 +125,7 @@ static treadle_status copy_first(ranks_matrix *x, void *numbers, int64_t count, 
 static treadle_status share_sums(backend *self, const sweep *job, bool counts) {
   sweep_sums all[MOST_WIDTH], chosen[MOST_WIDTH] = {0};
   const column_set *columns = &job->columns;
-  size_t bytes = (size_t)width_of(columns) * sizeof *all;
+  size_t bytes = (size_t)column_set_width(columns) * sizeof *all;
   TRY(download(self, all, job->sums, bytes));
   for (int k = 0; counts && k < columns->count; k++) chosen[k] = all[columns->member[k]];
   TRY(ranks_sum(self->context, (double *)chosen, columns->count * (int64_t)(sizeof *all / sizeof(double))));
@@ -208,7 +203,7 @@ static treadle_status number_columns(ranks_matrix *x, int64_t columns, int32_t *
 treadle_status ranks_matrix_join(backend *device, int64_t columns, matrix **x, int32_t **source_column) {
   ranks_matrix *whole = allocate(1, sizeof *whole);
   if (!whole) return OUT_OF_MEMORY(device->context);
-  *whole = (ranks_matrix){.base = {.owner = &whole->owner, .rows = *x ? (*x)->rows : 0},
+  *whole = (ranks_matrix){.base = {.owner = &whole->owner, .rows = *x ? (*x)->rows : 0, .streamed_entries = *x ? (*x)->streamed_entries : 0},
                           .owner = {&TABLE, device->context, ""},
                           .device = device,
                           .part = *x,

@@ -41,17 +41,26 @@ static treadle_status prepare_on_chosen(trainer *t, const train_problem *problem
   TRY(report_progress(device->context, "prepare", -1));
   if (problem->own && device != &t->place.cpu.base)
     TRY(gpu_load_own_loss(device->context, problem->own, takes_newton_steps(problem->options.method)));
-  TRY(matrix_prepare(device, problem->data, problem->options.bias, &t->x));
+  matrix_source source = matrix_source_of(problem->data, problem->options.bias);
+  source.room = t->place.room;
+  TRY(matrix_prepare_from(device, &source, &t->x));
+  if (t->x->streamed_entries)
+    notify(device->context, TREADLE_NOTE, "%s has no room for %.0f%% of the data, which are streamed from the host",
+           device->name, ceil(100 * (double)t->x->streamed_entries / (double)source.entries));
   return matrix_source_columns(t->x, &t->source_column);
+}
+
+/* After a failure: whether the fit may be tried again, with less of the matrix on the card or else on the CPU. */
+static bool retreat(trainer *t, const train_problem *problem, treadle_status status) {
+  if (!placement_may_retreat(&t->place, status)) return false;
+  trainer_release(t);
+  return placement_retreat(&t->place, problem, trainer_block_width(problem), status);
 }
 
 /* This is a rank's last chance to leave a GPU that fails it. */
 static treadle_status prepare_among_ranks(trainer *t, const train_problem *problem) {
   treadle_status status = problem->data->rows > 0 ? prepare_on_chosen(t, problem) : TREADLE_OK;
-  if (placement_fall_back(&t->place, status)) {
-    trainer_release(t);
-    status = prepare_on_chosen(t, problem);
-  }
+  while (retreat(t, problem, status)) status = prepare_on_chosen(t, problem);
   TRY(status);
   t->device = t->place.chosen->name;
   int64_t columns = problem->data->columns + (problem->options.bias >= 0);
@@ -125,7 +134,7 @@ static treadle_status solve_blocks(trainer *t, train_problem *problem) {
     if (t->place.is_fixed) TRY(status);
     if (t->x && count > 1 && (status == TREADLE_ERROR_MEMORY || status == TREADLE_ERROR_DEVICE_MEMORY))
       widest = count / 2;
-    else if (placement_fall_back(&t->place, status))
+    else if (retreat(t, problem, status))
       widest = trainer_block_width(problem);
     else
       TRY(status);
@@ -137,8 +146,9 @@ static treadle_status run_descent(trainer *t, train_problem *problem) {
   if (!t->lines) {
     double started = clock_seconds();
     TRY(report_progress(t->place.context, "prepare", -1));
-    TRY(matrix_prepare_as(&t->place.cpu.base, problem->data, descent_bias(problem), descent_layout(problem),
-                          &t->lines));
+    matrix_source source = matrix_source_of(problem->data, descent_bias(problem));
+    source.layout = descent_layout(problem);
+    TRY(matrix_prepare_from(&t->place.cpu.base, &source, &t->lines));
     TRY(count_preparing(t, problem, started));
   }
   t->method = TREADLE_METHOD_DESCENT;

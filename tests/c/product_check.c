@@ -128,7 +128,12 @@ static void check_product(const subject *s, product_kind kind, number_type type,
   vectors_release(owner, &memory);
 }
 
-bool check_products(backend *owner, const matrix_recipe *recipe) {
+typedef struct {
+  bool dense;
+  double streamed_share;
+} matrix_form;
+
+static matrix_form check_within(backend *owner, const matrix_recipe *recipe, int64_t room) {
   enum { FEW_WIDTHS_FROM = 100000 }; /* entries, beyond which the reference is slow */
   static const column_set SETS[] = {{1, {3}},
                                     {3, {1, 7, 15}},
@@ -138,10 +143,13 @@ bool check_products(backend *owner, const matrix_recipe *recipe) {
   fprintf(stderr, "  %s: %lld x %lld\n", owner->name, (long long)recipe->rows, (long long)recipe->columns);
   treadle_dataset *data = recipe_make(owner->context, recipe);
   subject s = {0};
-  CHECK_OK(owner->context, matrix_prepare(owner, data, recipe->bias, &s.x));
+  matrix_source source = matrix_source_of(data, recipe->bias);
+  source.room = room;
+  CHECK_OK(owner->context, matrix_prepare_from(owner, &source, &s.x));
   CHECK_EQUAL(s.x->double_only, recipe->values == VALUES_BEYOND_FLOAT);
   list_entries(&s, data, recipe->bias);
-  bool large = s.list.count + s.x->rows + s.x->columns > FEW_WIDTHS_FROM, dense = s.x->dense;
+  bool large = s.list.count + s.x->rows + s.x->columns > FEW_WIDTHS_FROM;
+  matrix_form form = {s.x->dense, (double)s.x->streamed_entries / (double)greatest(1, source.entries)};
   for (int kind = PRODUCT_PLAIN; kind <= PRODUCT_NORMAL; kind++)
     for (int type = s.x->double_only ? FLOAT64 : FLOAT32; type <= FLOAT64; type++)
       for (size_t set = 0; set < (large ? 2 : sizeof SETS / sizeof *SETS); set++)
@@ -149,10 +157,15 @@ bool check_products(backend *owner, const matrix_recipe *recipe) {
   free(s.list.entries);
   matrix_discard(s.x);
   treadle_dataset_destroy(data);
-  return dense;
+  return form;
 }
 
-void check_all_products(backend *owner) {
+bool check_products(backend *owner, const matrix_recipe *recipe) { return check_within(owner, recipe, 0).dense; }
+
+double check_split_products(backend *owner, const matrix_recipe *recipe, int64_t room) {
+  return check_within(owner, recipe, room).streamed_share;
+}
+
   static const matrix_recipe SPARSE[] = {
       {1, 1, 0, VALUES_MIXED, -1, .empty_every = 0}, /* no entries at all */
       {40, 50, 0, VALUES_ONES, -1, .diagonal = true},
@@ -176,6 +189,13 @@ void check_all_products(backend *owner) {
       {40000, 7, 0, VALUES_MIXED, -1, .full_columns = 7},
       {70, 20, 0, VALUES_BEYOND_FLOAT, -1, .full_columns = 20},
   };
+
+void check_all_products(backend *owner) {
   for (size_t i = 0; i < sizeof SPARSE / sizeof *SPARSE; i++) CHECK(!check_products(owner, &SPARSE[i]));
   for (size_t i = 0; i < sizeof DENSE / sizeof *DENSE; i++) CHECK(check_products(owner, &DENSE[i]));
+}
+
+void check_all_split_products(backend *owner, int64_t room) {
+  for (size_t i = 0; i < sizeof SPARSE / sizeof *SPARSE; i++) check_within(owner, &SPARSE[i], room);
+  for (size_t i = 0; i < sizeof DENSE / sizeof *DENSE; i++) check_within(owner, &DENSE[i], room);
 }

@@ -25,7 +25,12 @@ treadle_dataset *recipe_make(treadle_context *context, const matrix_recipe *reci
 /* Every kind of product, in both precisions, on 1 to 16 columns. Returns whether the layout was dense. */
 bool check_products(backend *owner, const matrix_recipe *recipe);
 
+/* Likewise for a matrix that is prepared within a room. Returns the share of its entries that were streamed. */
+double check_split_products(backend *owner, const matrix_recipe *recipe, int64_t room);
+
 /* The one list of cases for every back end. */
 void check_all_products(backend *owner);
+/* The same cases, all within this room. */
+void check_all_split_products(backend *owner, int64_t room);
 
 #endif

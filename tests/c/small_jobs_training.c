@@ -1,5 +1,6 @@
 /* A fit by each method and for each family of loss, cross-validation, and the search for a cost. */
 #include "files.h"
+#include "product_check.h"
 #include "small_jobs.h"
 
 #include <stdio.h>
@@ -9,7 +10,7 @@ enum { ROWS = 24, ENTRIES = 3, SPARSE_COLUMNS = 48 };
 
 #define GAP 0.01 /* for few iterations, since each job is run hundreds of times */
 
-typedef enum { TWO_CLASSES, THREE_CLASSES, GRADES, DENSE, SAMPLES } sample_kind;
+typedef enum { TWO_CLASSES, THREE_CLASSES, GRADES, DENSE, WIDE, SAMPLES } sample_kind;
 
 /* They last as long as the program, as does a model to start from. */
 static treadle_dataset *samples[SAMPLES];
@@ -151,12 +152,22 @@ static treadle_status train_on_arrays(treadle_context *context, const small_job 
   return status;
 }
 
+/* A card under this cap keeps a part of the rows, and streams the others. */
+static treadle_status train_under_a_cap(treadle_context *context, const small_job *job, double *figure) {
+  enum { CAP_BYTES = 600 << 10 };
+  CHECK_OK(context, treadle_context_set_gpu_memory(context, CAP_BYTES));
+  treadle_status status = train(context, job, figure);
+  CHECK_OK(context, treadle_context_set_gpu_memory(context, 0));
+  return status;
+}
+
 #define FIT(name, run, ...)                                                                                            \
   { name, run, &(const fit_details){__VA_ARGS__}, {0}, 2 * GAP }
 
 static const small_job JOBS[] = {
     FIT("Newton", train, .method = TREADLE_METHOD_NEWTON),
     FIT("Newton on dense rows", train, DENSE, .method = TREADLE_METHOD_NEWTON),
+    FIT("Newton under a cap", train_under_a_cap, WIDE, .method = TREADLE_METHOD_NEWTON),
     FIT("Newton with every option", train, .is_adorned = true),
     FIT("one class against the rest", train, THREE_CLASSES, .method = TREADLE_METHOD_NEWTON),
     FIT("softmax", train, THREE_CLASSES, .loss = TREADLE_LOSS_SOFTMAX),
@@ -185,7 +196,8 @@ static const small_job JOBS[] = {
 
 const small_job *training_jobs(void) {
   treadle_context *context = cpu_context(1);
-  for (int kind = 0; kind < SAMPLES; kind++) samples[kind] = make_sample(context, (sample_kind)kind);
+  for (int kind = 0; kind < WIDE; kind++) samples[kind] = make_sample(context, (sample_kind)kind);
+  samples[WIDE] = recipe_make(context, &(matrix_recipe){400, 500, 0.2, VALUES_ONES, .bias = -1});
   treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
   options.bias = 1;
   CHECK_OK(context, treadle_train(context, samples[TWO_CLASSES], &options, &starting_model, NULL));

@@ -132,10 +132,26 @@ static void short_of_gpu_memory_it_takes_fewer_classes_at_once(void) {
   check_same_optimum(narrow, wide);
 }
 
+static void a_matrix_that_does_not_fit_is_streamed_if_that_beats_the_cpu(void) {
+  outcome streamed = fit_within("30000000", "auto", &HARD);
+  CHECK_CONTAINS(streamed.report.device, "gpu:0");
+  CHECK_CONTAINS(streamed.note, "streamed from the host");
+  CHECK(streamed.report.streamed_entries > 0);
+  check_same_optimum(streamed, fit("gpu", &HARD));
+}
+
+static void where_the_cpu_is_faster_only_a_demand_streams_it(void) {
+  outcome chosen = fit_within("5000000", "auto", &HARD), demanded = fit_within("5000000", "gpu", &HARD);
+  CHECK_CONTAINS(chosen.report.device, "cpu");
+  CHECK_EQUAL(chosen.report.streamed_entries, 0);
+  CHECK(demanded.report.streamed_entries > 0);
+  check_same_optimum(chosen, demanded);
+}
+
 static void shorter_still_it_uses_the_cpu_and_says_so(void) {
   const matrix_recipe *recipes[] = {&LARGE, &HARD}; /* failing at the start, and on moving */
   for (int i = 0; i < 2; i++) {
-    outcome result = fit_within("8000000", "auto", recipes[i]);
+    outcome result = fit_within("2000000", "auto", recipes[i]);
     CHECK_CONTAINS(result.report.device, "cpu");
     CHECK_CONTAINS(result.note, "too little free memory for this job; using the CPU");
     check_same_optimum(result, fit("gpu", recipes[i]));
@@ -151,6 +167,8 @@ int main(void) {
   RUN(a_harder_objective_warms_up_for_a_smaller_file);
   RUN(a_job_that_descent_may_keep_does_not_warm_up);
   RUN(short_of_gpu_memory_it_takes_fewer_classes_at_once);
+  RUN(a_matrix_that_does_not_fit_is_streamed_if_that_beats_the_cpu);
+  RUN(where_the_cpu_is_faster_only_a_demand_streams_it);
   RUN(shorter_still_it_uses_the_cpu_and_says_so);
   return 0;
 }

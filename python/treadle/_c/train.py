@@ -91,6 +91,7 @@ class TrainReport(Struct):
         ("cost", c_double),
         ("method", c_int),
         ("wait_seconds", c_double),
+        ("streamed_entries", c_int64),
     )
 
 

@@ -7,6 +7,7 @@
 #define TREADLE_BACKEND_CPU_MATRIX_H
 
 #include "backend/cpu/cpu.h"
+#include "data/rows.h"
 
 #include <string.h>
 
@@ -72,28 +73,6 @@ treadle_status cpu_multiply(matrix *x, const product *job);
 
 /* At least this much scratch memory, aligned to a cache line; NULL if memory runs out. */
 void *cpu_scratch(cpu_matrix *x, size_t bytes);
-
-/* Walks over a set's rows in order, across its blocks. */
-typedef struct {
-  const row_block *block;
-  int64_t row; /* within the block */
-} row_cursor;
-
-typedef struct {
-  int64_t count;
-  const int32_t *column;
-  const double *value; /* NULL when all are 1 */
-} sparse_row;
-
-row_cursor row_cursor_at(const treadle_dataset *data, int64_t row);
-
-static inline sparse_row row_cursor_next(row_cursor *cursor) {
-  if (cursor->row == cursor->block->rows) *cursor = (row_cursor){cursor->block + 1, 0};
-  const row_block *block = cursor->block;
-  int64_t first = block->start[cursor->row++];
-  return (sparse_row){block->start[cursor->row] - first, block->column + first,
-                      block->value ? block->value + first : NULL};
-}
 
 /* Writes the DENSE_TILE_ROWS rows from `first` in full. */
 PORTABLE void expand_tile(const cpu_matrix *x, int64_t first, number_type type, void *cells) {

@@ -5,31 +5,6 @@
 
 #include <stdlib.h>
 
-/* Small counts are ordered exactly, so that loops over neighbouring lines end predictably; large ones by octave. */
-enum { EXACT_COUNTS = 64, FULLNESS_LEVELS = EXACT_COUNTS + 32 };
-static int fullness(int32_t count) {
-  return count < EXACT_COUNTS ? count : EXACT_COUNTS + 31 - __builtin_clz((unsigned)count);
-}
-
-/* A counting sort. */
-fullness_order order_by_fullness(int32_t *count_then_place, int64_t indices) {
-  int32_t next[FULLNESS_LEVELS] = {0}, used = 0;
-  for (int64_t index = 0; index < indices; index++) next[fullness(count_then_place[index])]++;
-  for (int level = FULLNESS_LEVELS - 1; level > 0; level--) {
-    int32_t members = next[level];
-    next[level] = used;
-    used += members;
-  }
-  fullness_order order = {used, next[1], allocate(used, sizeof *order.source)};
-  for (int64_t index = 0; order.source && index < indices; index++) {
-    int level = fullness(count_then_place[index]);
-    if (level == 0) continue;
-    count_then_place[index] = next[level];
-    order.source[next[level]++] = (int32_t)index;
-  }
-  return order;
-}
-
 enum {
   WINDOW_LINES = 4096, /* sorted together: enough for runs of each length, while their numbers stay in cache */
   LONG_LINE = 512,     /* from this length, a wrong guess costs little */

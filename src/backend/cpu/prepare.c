@@ -1,5 +1,6 @@
 /* Builds the CPU's matrix from a data set: counts the columns, renumbers them, and copies the entries into the layout
  * that suits. */
+#include "backend/column_census.h"
 #include "backend/cpu/ordering.h"
 #include "backend/values.h"
 #include "base/error.h"
@@ -8,51 +9,8 @@
 
 #include <stdlib.h>
 
-/* The rows are cut into parts, and each part counts its own entries in every column of the source. */
-typedef struct {
-  int parts;
-  int64_t columns;
-  int32_t *count; /* parts x columns */
-} column_census;
-
-row_cursor row_cursor_at(const treadle_dataset *data, int64_t row) {
-  int64_t low = 0, high = data->block_count - 1;
-  while (low < high) {
-    int64_t middle = (low + high + 1) / 2;
-    if (data->blocks[middle].first_row <= row)
-      low = middle;
-    else
-      high = middle - 1;
-  }
-  return (row_cursor){&data->blocks[low], row - data->blocks[low].first_row};
-}
-
-static void count_columns(const matrix_source *source, column_census *census) {
-  const treadle_dataset *data = source->data;
-#pragma omp parallel for num_threads(census->parts)
-  for (int part = 0; part < census->parts; part++) {
-    int32_t *count = census->count + part * census->columns;
-    int64_t first = share_start(data->rows, part, census->parts);
-    int64_t last = share_start(data->rows, part + 1, census->parts);
-    row_cursor cursor = row_cursor_at(data, first);
-    for (int64_t i = first; i < last; i++) {
-      sparse_row row = row_cursor_next(&cursor);
-      for (int64_t k = 0; k < row.count; k++) count[row.column[k]]++;
-    }
-    if (source->bias >= 0) count[data->columns] = (int32_t)(last - first);
-  }
-}
-
-/* The places of columns without entries are never written, and so take no memory. */
 static bool renumber_columns(cpu_matrix *x, const column_census *census) {
-  x->place = allocate_zeroed(census->columns, sizeof *x->place);
-  if (!x->place) return false;
-  for (int64_t column = 0; column < census->columns; column++) {
-    int32_t total = 0;
-    for (int part = 0; part < census->parts; part++) total += census->count[part * census->columns + column];
-    if (total) x->place[column] = total;
-  }
-  fullness_order order = order_by_fullness(x->place, census->columns);
+  fullness_order order = column_census_order(census, &x->place);
   x->base.columns = order.used;
   x->base.source_column = order.source;
   x->first_lone_column = order.first_lone;
@@ -200,11 +158,8 @@ treadle_status cpu_prepare(backend *self, const matrix_source *source, matrix **
   made->source = *source;
 
   int threads = threads_for(((cpu_backend *)self)->threads, source->entries, PREPARE_GRAIN);
-  /* Enough parts to share the work, but never so many that their counts outweigh half the entries' indices. */
-  column_census census = {threads_for(threads, source->entries, 2 * source->columns + 1), source->columns, NULL};
-  census.count = allocate_zeroed(census.parts * census.columns, sizeof *census.count);
-  if (census.count) count_columns(source, &census);
-  bool done = census.count && renumber_columns(made, &census) && store(made, &census, threads);
+  column_census census = column_census_take(source, threads);
+  bool done = renumber_columns(made, &census) && store(made, &census, threads);
   free(census.count);
   return done ? TREADLE_OK : OUT_OF_MEMORY(self->context);
 }

@@ -44,8 +44,6 @@ treadle_status entries_take(builder *b, int64_t count, bool values, entry_list *
 
 void entries_release(builder *b, entry_list entries) { pool_release(&b->scratch, entries.key); }
 
-static int bits_for(int64_t bound) { return bound <= 2 ? 1 : 64 - __builtin_clzll((uint64_t)bound - 1); }
-
 static treadle_status sort_by(builder *b, entry_list *entries, entry_list *spare, key_half half, int64_t bound) {
   cudaStream_t stream = b->gpu->stream;
   size_t bytes = 0;

@@ -63,11 +63,17 @@ treadle_status gpu_expect_card_memory(treadle_context *context, const char *name
               found.type == cudaMemoryTypeManaged ? "managed" : "host or unallocated");
 }
 
-treadle_status gpu_expect_room(treadle_context *context, int64_t bytes) {
+treadle_status gpu_free_bytes(treadle_context *context, int64_t *bytes) {
   gpu_link *gpu = NULL;
   TRY(open_link(context, &gpu));
   size_t unused = 0, total = 0;
   CUDA_TRY(gpu, cudaMemGetInfo(&unused, &total));
-  bool fits = bytes <= least((int64_t)unused, gpu->limit_bytes - gpu->held_bytes);
-  return gpu_check(gpu, fits ? cudaSuccess : cudaErrorMemoryAllocation);
+  *bytes = least((int64_t)unused, gpu_allowance(gpu));
+  return TREADLE_OK;
+}
+
+treadle_status gpu_expect_room(treadle_context *context, int64_t bytes) {
+  int64_t unused = 0;
+  TRY(gpu_free_bytes(context, &unused));
+  return gpu_check(context->gpu, bytes <= unused ? cudaSuccess : cudaErrorMemoryAllocation);
 }

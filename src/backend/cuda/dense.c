@@ -78,12 +78,15 @@ bool dense_reads_once(const gpu_matrix *x, const product_pass *pass) {
   return resident_tiles(x, PRODUCT_NORMAL, pass) > 0;
 }
 
+static int tile_blocks(const gpu_matrix *x, product_kind kind, const product_pass *pass) {
+  return (int)greatest(1, least(x->pool.gpu->multiprocessors * resident_tiles(x, kind, pass), x->dense.tiles));
+}
+
 /* Where columns are summed, each block's tiles are a part. */
 static treadle_status multiply_tiles(gpu_matrix *x, product_kind kind, vectors middle, const product_pass *pass) {
   gpu_link *gpu = x->pool.gpu;
   const dense_layout *dense = &x->dense;
-  int64_t resident = gpu->multiprocessors * resident_tiles(x, kind, pass);
-  int blocks = (int)greatest(1, least(resident, dense->tiles));
+  int blocks = tile_blocks(x, kind, pass);
   partial_sums partial;
   TRY(reserve_parts(x, pass, dense->columns, kind == PRODUCT_PLAIN ? 1 : blocks, &partial));
   CUDA_TRY(gpu, launch_tile_product(gpu->stream, dense, kind, pass, middle, blocks, partial));
@@ -99,6 +102,16 @@ static int64_t count_parts(const gpu_matrix *x, bool transposed, int columns) {
   int64_t filling = (int64_t)x->pool.gpu->multiprocessors * DENSE_THREADS / greatest(1, shape.threads);
   int64_t cheap = transposed ? 0 : shape.steps / CHEAP_PART_STEPS / columns;
   return greatest(cheap, least(filling, shape.steps / LEAST_PART_STEPS));
+}
+
+/* Floats have the most blocks, and doubles the largest sums. */
+treadle_status dense_reserve_one_column(gpu_matrix *x) {
+  int blocks = tile_blocks(x, PRODUCT_TRANSPOSED, &(product_pass){.columns = {.count = 1}, .in.type = FLOAT32});
+  const product_pass pass = {.columns = {.count = 1}, .in.type = FLOAT64};
+  partial_sums partial;
+  if (resident_tiles(x, PRODUCT_PLAIN, &pass) > 0) return reserve_parts(x, &pass, x->dense.columns, blocks, &partial);
+  TRY(reserve_parts(x, &pass, x->dense.rows, count_parts(x, false, 1), &partial));
+  return reserve_parts(x, &pass, x->dense.columns, greatest(blocks, count_parts(x, true, 1)), &partial);
 }
 
 treadle_status dense_pass(gpu_matrix *x, bool transposed, const product_pass *pass) {

@@ -12,6 +12,7 @@ treadle_status dense_from_entries(builder *b, entry_list transposed, gpu_matrix 
 /* Takes a dense format, from the host or the card. */
 treadle_status dense_from_cells(builder *b, const treadle_matrix_arrays *arrays, gpu_matrix *x);
 
+treadle_status dense_reserve_one_column(gpu_matrix *x);
 treadle_status dense_pass(gpu_matrix *x, bool transposed, const product_pass *pass);
 
 /* Whether dense_normal() takes this pass, which it runs as X' diag(middle) X in one reading of X. */

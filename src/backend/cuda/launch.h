@@ -13,6 +13,7 @@ extern "C" {
 #endif
 
 /* sort.cu. As in CUB, a call without `work` only sets `work_bytes`. Sorts are stable and may swap their buffers. */
+static inline int bits_for(int64_t bound) { return bound <= 2 ? 1 : 64 - __builtin_clzll((uint64_t)bound - 1); }
 cudaError_t launch_sort_entries(cudaStream_t stream, void *work, size_t *work_bytes, entry_list *entries,
                                 entry_list *spare, key_half half, int bits);
 cudaError_t launch_sort_pairs(cudaStream_t stream, void *work, size_t *work_bytes, uint32_t *key[2], uint32_t *value[2],

@@ -7,7 +7,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 enum { LEAST_SHARED_BYTES = 8 << 10 };
@@ -33,31 +32,13 @@ static int64_t limit_from_environment(const char *name) {
   return limit > 0 ? limit : INT64_MAX;
 }
 
-static size_t pinned_bytes(const gpu_link *gpu) { return (size_t)gpu->lanes * 2 * STAGE_BYTES; }
-
-/* Huge pages pin several times faster than cudaMallocHost()'s small ones. A fork must not share them, or a later write
- * could move one from under the card. Where they cannot be pinned, copies through them are only slower. */
-static cudaError_t pin_stages(gpu_link *gpu) {
-  void *memory = mmap(NULL, pinned_bytes(gpu), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) return cudaErrorMemoryAllocation;
-  gpu->pinned = memory;
-  madvise(memory, pinned_bytes(gpu), MADV_HUGEPAGE);
-  madvise(memory, pinned_bytes(gpu), MADV_DONTFORK);
-  if (cudaHostRegister(memory, pinned_bytes(gpu), cudaHostRegisterDefault)) cudaGetLastError();
-  return cudaSuccess;
-}
-
-static void unpin_stages(gpu_link *gpu) {
-  if (!gpu->pinned) return;
-  cudaStreamSynchronize(gpu->stream);
-  if (cudaHostUnregister(gpu->pinned)) cudaGetLastError();
-  munmap(gpu->pinned, pinned_bytes(gpu));
-}
-
 static cudaError_t create_lanes(gpu_link *gpu) {
-  cudaError_t error = pin_stages(gpu);
+  gpu->stages = pinned_map((int64_t)gpu->lanes * 2 * STAGE_BYTES);
+  if (!gpu->stages.data) return cudaErrorMemoryAllocation;
+  pinned_lock(&gpu->stages);
+  cudaError_t error = cudaSuccess;
   for (int i = 0; error == cudaSuccess && i < 2 * gpu->lanes; i++) {
-    gpu->lane[i / 2].buffer[i % 2] = gpu->pinned + (ptrdiff_t)i * STAGE_BYTES;
+    gpu->lane[i / 2].buffer[i % 2] = gpu->stages.data + (ptrdiff_t)i * STAGE_BYTES;
     error = cudaEventCreateWithFlags(&gpu->lane[i / 2].vacated[i % 2], cudaEventDisableTiming);
   }
   return error;
@@ -90,7 +71,7 @@ static void *start(void *link) {
   cudaGetLastError();
   snprintf(gpu->problem, sizeof gpu->problem, "%s", cudaGetErrorString(error));
   if (error == cudaErrorMemoryAllocation)
-    gpu->shortage = gpu->own_stream && !gpu->pinned ? TREADLE_ERROR_MEMORY : TREADLE_ERROR_DEVICE_MEMORY;
+    gpu->shortage = gpu->own_stream && !gpu->stages.data ? TREADLE_ERROR_MEMORY : TREADLE_ERROR_DEVICE_MEMORY;
   return NULL;
 }
 
@@ -113,7 +94,8 @@ static void release(gpu_link *gpu) {
     pool_release_all(&gpu->scratch_pool);
     cudaFree(gpu->partial_sums);
     cudaFreeHost(gpu->mailbox);
-    unpin_stages(gpu);
+    cudaStreamSynchronize(gpu->stream);
+    pinned_release(&gpu->stages);
     cudaStreamDestroy(gpu->own_stream);
   }
   free(gpu);

@@ -3,7 +3,9 @@
 #define TREADLE_BACKEND_CUDA_LINK_H
 
 #include "backend/gpu.h"
+#include "backend/cuda/pinned.h"
 #include "base/error.h"
+#include "data/rows.h"
 
 #include <cuda_runtime_api.h>
 #include <pthread.h>
@@ -56,12 +58,13 @@ struct gpu_link {
   int double_slowdown;   /* against float: 2 on a card made for computing, and 64 on a GeForce */
   int shared_bytes;      /* that one block uses */
   int wide_shared_bytes; /* that one block uses if it needs little cache */
-  char *pinned;
+  pinned_memory stages;
   void *mailbox; /* MAILBOX_BYTES of host memory that kernels can write, which saves a small result its copy */
   int lanes;
   copy_lane lane[MOST_COPY_LANES];
 
-  int64_t held_bytes, peak_bytes, limit_bytes;
+  int64_t held_bytes, peak_bytes;
+  int64_t limit_bytes; /* from the environment; the context's own cap overrules it */
   gpu_pool vectors;
   sweep_sums *partial_sums;
 
@@ -84,6 +87,9 @@ bool gpu_is_running(gpu_link *gpu);
  * Returns whether it can. */
 bool card_select(int number, char *problem, size_t room);
 
+/* The bytes that the cap, if there is one, still allows. */
+int64_t gpu_allowance(const gpu_link *gpu);
+
 /* Device memory, not cleared. */
 treadle_status pool_take_bytes(gpu_pool *pool, int64_t bytes, void **memory);
 #define POOL_TAKE(pool, pointer, count) pool_take_bytes(pool, (count) * (int64_t)sizeof *(pointer), (void **)&(pointer))
@@ -102,8 +108,8 @@ treadle_status scratch_take_bytes(gpu_link *gpu, int slot, int64_t bytes, void *
 treadle_status gpu_upload(gpu_link *gpu, void *to, const void *from, int64_t bytes);
 treadle_status gpu_download(gpu_link *gpu, void *to, const void *from, int64_t bytes);
 
-/* Copies a set's entries and rows + 1 row offsets. `value` is NULL if the values are not wanted. */
-treadle_status gpu_upload_rows(gpu_link *gpu, const treadle_dataset *data, int64_t *row_start, int32_t *column,
-                               double *value);
+/* Copies some rows' entries, and their count + 1 offsets, from 0. `value` is NULL if the values are not wanted. */
+treadle_status gpu_upload_rows(gpu_link *gpu, const treadle_dataset *data, row_range rows, int64_t *row_start,
+                               int32_t *column, double *value);
 
 #endif

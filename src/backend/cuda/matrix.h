@@ -16,12 +16,17 @@ typedef struct {
 } gpu_matrix;
 
 treadle_status gpu_prepare(backend *self, const matrix_source *source, matrix **x);
+/* Of some rows alone. `place`, on the card, has the number in `whole` of each of the source's columns. */
+treadle_status gpu_prepare_part(const matrix *whole, const matrix_source *source, row_range rows, const uint32_t *place,
+                                gpu_matrix **x);
 treadle_status gpu_prepare_arrays(backend *self, const treadle_matrix_arrays *arrays, matrix **x);
 void gpu_describe_matrix(const matrix *x, treadle_matrix_info *info);
 void gpu_discard(matrix *x);
 treadle_status gpu_multiply(matrix *x, const product *job);
 /* Takes what a sparse matrix's products work in, which the first of them would otherwise do. */
 treadle_status sparse_reserve(gpu_matrix *x, number_type type, int columns);
+/* Likewise for any product of a data set's matrix with the first column of its vectors. */
+treadle_status gpu_reserve_one_column(gpu_matrix *x);
 
 /* What every step of a build needs. */
 typedef struct {

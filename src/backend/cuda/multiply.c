@@ -38,16 +38,20 @@ static treadle_status run_pass(gpu_matrix *x, bool transposed, const product_pas
 
 /* Room for DXv. Its padding must be zero, and is only if nothing of another type was left there. */
 static treadle_status reserve_between(gpu_matrix *x, const product *job, vectors *between) {
-  int width = 0;
-  for (int k = 0; k < job->columns.count; k++) width = (int)greatest(width, job->columns.member[k] + 1);
   int64_t stride = round_up(x->base.rows, VECTOR_PITCH),
-          bytes = width * stride * (int64_t)number_bytes(job->middle.type);
+          bytes = column_set_width(&job->columns) * stride * (int64_t)number_bytes(job->middle.type);
   bool stale = !x->between.data || bytes > x->between.bytes || x->between_type != job->middle.type;
   TRY(buffer_reserve(&x->pool, &x->between, bytes));
   x->between_type = job->middle.type;
   *between = (vectors){x->between.data, stride, job->middle.type};
   if (!stale) return TREADLE_OK;
   return gpu_check(x->pool.gpu, cudaMemsetAsync(x->between.data, 0, (size_t)x->between.bytes, x->pool.gpu->stream));
+}
+
+treadle_status gpu_reserve_one_column(gpu_matrix *x) {
+  vectors between;
+  TRY(x->base.dense ? dense_reserve_one_column(x) : sparse_reserve(x, FLOAT64, 1));
+  return reserve_between(x, &(product){.columns = {.count = 1}, .middle.type = FLOAT64}, &between);
 }
 
 treadle_status gpu_multiply(matrix *x, const product *job) {

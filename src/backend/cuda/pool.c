@@ -2,9 +2,14 @@
 #include "backend/cuda/link.h"
 #include "base/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
-enum { ARRAY_ALIGNMENT = 256 }; /* as cudaMalloc()'s */
+enum {
+  ARRAY_ALIGNMENT = 256, /* as cudaMalloc()'s */
+  PAGE_BYTES = 2 << 20,  /* of the card's. Only allocations of up to half a page share one */
+  LEAST_SLABS = 32       /* that a cap must have room for, since a slab wastes a little */
+};
 
 /* One call of cudaMalloc(), which lasts while any of its arrays does. */
 typedef struct gpu_allocation {
@@ -19,9 +24,22 @@ typedef struct gpu_array {
   struct gpu_array *older;
 } gpu_array;
 
+int64_t gpu_allowance(const gpu_link *gpu) {
+  int64_t cap = gpu->base.context->gpu_memory;
+  return (cap ? cap : gpu->limit_bytes) - gpu->held_bytes;
+}
+
+static treadle_status refuse_beyond_cap(gpu_link *gpu) {
+  treadle_context *context = gpu->base.context;
+  if (!context->gpu_memory) return gpu_check(gpu, cudaErrorMemoryAllocation);
+  return FAIL(context, TREADLE_ERROR_DEVICE_MEMORY, "this job needs more of %s than its cap (--gpu-memory) of %" PRId64 " bytes",
+              gpu->base.name, context->gpu_memory);
+}
+
 static treadle_status allocation_open(gpu_pool *pool, int64_t bytes, gpu_allocation **opened) {
   gpu_link *gpu = pool->gpu;
-  CUDA_TRY(gpu, bytes > gpu->limit_bytes - gpu->held_bytes ? cudaErrorMemoryAllocation : cudaSuccess);
+  if (bytes > PAGE_BYTES / 2 && bytes < INT64_MAX - PAGE_BYTES) bytes = round_up(bytes, PAGE_BYTES);
+  if (bytes > gpu_allowance(gpu)) return refuse_beyond_cap(gpu);
   gpu_allocation *allocation = allocate_zeroed(1, sizeof *allocation);
   if (!allocation) return OUT_OF_MEMORY(gpu->base.context);
   cudaError_t error = cudaMalloc((void **)&allocation->memory, (size_t)bytes);
@@ -45,9 +63,9 @@ static void allocation_close(gpu_pool *pool, gpu_allocation *allocation) {
   free(allocation);
 }
 
-/* Slabs waste a little, so there are none under a limit, or once the card has no room for one. */
+/* There are no more slabs once the card has had no room for one. */
 static treadle_status find_room(gpu_pool *pool, int64_t bytes, gpu_allocation **room) {
-  if (bytes <= pool->slab_bytes / 2 && pool->gpu->limit_bytes == INT64_MAX) {
+  if (bytes <= pool->slab_bytes / 2 && pool->slab_bytes <= gpu_allowance(pool->gpu) / LEAST_SLABS) {
     bool fits = pool->slab && bytes <= pool->slab->bytes - pool->slab->taken;
     if (fits || allocation_open(pool, pool->slab_bytes, &pool->slab) == TREADLE_OK) {
       *room = pool->slab;

@@ -1,6 +1,7 @@
 /* The GPU's entries in the back-end table. */
 #include "backend/cuda/matrix.h"
 #include "backend/cuda/own_sweep.h"
+#include "backend/cuda/split.h"
 
 static treadle_status allocate_vectors(backend *self, size_t bytes, void **memory) {
   gpu_link *gpu = (gpu_link *)self;
@@ -16,6 +17,16 @@ static treadle_status upload(backend *self, void *to, const void *from, size_t b
 
 static treadle_status download(backend *self, void *to, const void *from, size_t bytes) {
   return gpu_download((gpu_link *)self, to, from, (int64_t)bytes);
+}
+
+static treadle_status prepare(backend *self, const matrix_source *source, matrix **x) {
+  return (source->room ? split_prepare : gpu_prepare)(self, source, x);
+}
+
+static void discard(matrix *x) { (x->is_split ? split_discard : gpu_discard)(x); }
+
+static treadle_status multiply(matrix *x, const product *job) {
+  return (x->is_split ? split_multiply : gpu_multiply)(x, job);
 }
 
 static treadle_status queue_sweep(gpu_link *gpu, const sweep *job) {
@@ -43,11 +54,11 @@ const backend_table gpu_table = {.allocate = allocate_vectors,
                                  .release = release_vectors,
                                  .upload = upload,
                                  .download = download,
-                                 .prepare = gpu_prepare,
+                                 .prepare = prepare,
                                  .prepare_arrays = gpu_prepare_arrays,
                                  .describe = gpu_describe_matrix,
-                                 .discard = gpu_discard,
-                                 .multiply = gpu_multiply,
+                                 .discard = discard,
+                                 .multiply = multiply,
                                  .run_sweep = run_sweep,
                                  .add_plane = add_plane,
                                  .ranked = &gpu_ranked_table};

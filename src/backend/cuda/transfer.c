@@ -60,23 +60,34 @@ treadle_status gpu_download(gpu_link *gpu, void *to, const void *from, int64_t b
   return gpu_check(gpu, (cudaError_t)error);
 }
 
-static void fill_with_starts(const void *data, int64_t first, int64_t count, void *stage) {
-  dataset_copy_starts(data, first, count, stage);
+typedef struct {
+  const treadle_dataset *data;
+  row_range rows;
+} row_source;
+
+static void fill_with_starts(const void *source, int64_t first, int64_t count, void *stage) {
+  const row_source *from = source;
+  int64_t *start = stage;
+  dataset_copy_starts(from->data, from->rows.first + first, count, start);
+  for (int64_t i = 0; i < count; i++) start[i] -= from->rows.first_entry;
 }
 
-static void fill_with_columns(const void *data, int64_t first, int64_t count, void *stage) {
-  dataset_copy_entries(data, first, count, stage, NULL);
+static void fill_with_columns(const void *source, int64_t first, int64_t count, void *stage) {
+  const row_source *from = source;
+  dataset_copy_entries(from->data, from->rows.first_entry + first, count, stage, NULL);
 }
 
-static void fill_with_values(const void *data, int64_t first, int64_t count, void *stage) {
-  dataset_copy_entries(data, first, count, NULL, stage);
+static void fill_with_values(const void *source, int64_t first, int64_t count, void *stage) {
+  const row_source *from = source;
+  dataset_copy_entries(from->data, from->rows.first_entry + first, count, NULL, stage);
 }
 
-treadle_status gpu_upload_rows(gpu_link *gpu, const treadle_dataset *data, int64_t *row_start, int32_t *column,
-                               double *value) {
-  TRY(send_array(gpu, row_start, data->rows + 1, sizeof *row_start, fill_with_starts, data));
-  TRY(send_array(gpu, column, data->entries, sizeof *column, fill_with_columns, data));
+treadle_status gpu_upload_rows(gpu_link *gpu, const treadle_dataset *data, row_range rows, int64_t *row_start,
+                               int32_t *column, double *value) {
+  const row_source source = {data, rows};
+  TRY(send_array(gpu, row_start, rows.count + 1, sizeof *row_start, fill_with_starts, &source));
+  TRY(send_array(gpu, column, rows.entries, sizeof *column, fill_with_columns, &source));
   if (!value) return TREADLE_OK;
-  if (data->all_ones) return gpu_check(gpu, launch_fill(gpu->stream, value, data->entries, 1));
-  return send_array(gpu, value, data->entries, sizeof *value, fill_with_values, data);
+  if (data->all_ones) return gpu_check(gpu, launch_fill(gpu->stream, value, rows.entries, 1));
+  return send_array(gpu, value, rows.entries, sizeof *value, fill_with_values, &source);
 }

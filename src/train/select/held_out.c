@@ -25,7 +25,7 @@ column_source column_source_in(const treadle_model *part, const treadle_model *w
 
 /* The bus is about as fast as the host's memory, so a product pays if its result is smaller than the rows. */
 static bool product_pays(const trainer *t, const fit_tile *tile, const treadle_dataset *rows) {
-  bool is_resident = t->x && t->x->owner != &t->place.cpu.base && tile->problem.folds;
+  bool is_resident = t->x && t->x->owner != &t->place.cpu.base && !t->x->streamed_entries && tile->problem.folds;
   return is_resident && rows->rows * tile->problem.model->columns <= rows->entries;
 }
 
