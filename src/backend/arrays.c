@@ -28,15 +28,28 @@ static treadle_status check_offsets(treadle_context *context, const treadle_matr
               (long long)line, offset, (long long)arrays->entries);
 }
 
+/* Without branches, so that it runs on vectors. Read without a sign, a negative index is beyond any bound. */
+static bool all_are_sound(const void *indices, treadle_index_type type, int64_t first, int64_t end, int64_t bound) {
+  int faults = 0;
+  if (indices && type == TREADLE_INT32)
+    for (int64_t k = first; k < end; k++) faults |= ((const uint32_t *)indices)[k] >= (uint32_t)bound;
+  else
+    for (int64_t k = first; k < end; k++) faults |= !index_is_sound(indices, type, k, bound);
+  return !faults;
+}
+
+static bool entries_are_sound(const treadle_matrix_arrays *arrays, int64_t first, int64_t end) {
+  return all_are_sound(arrays->row_of, arrays->index_type, first, end, arrays->rows) &&
+         all_are_sound(arrays->column_of, arrays->index_type, first, end, arrays->columns);
+}
+
 /* The count of entries if all are sound. */
-static int64_t first_unsound_entry(const treadle_context *context, const treadle_matrix_arrays *given) {
-  const treadle_matrix_arrays arrays = *given;
-  int64_t first = arrays.entries;
-#pragma omp parallel for num_threads(threads_for(context->threads, arrays.entries, CHECK_GRAIN)) reduction(min : first)
-  for (int64_t k = 0; k < arrays.entries; k++)
-    if (!index_is_sound(arrays.row_of, arrays.index_type, k, arrays.rows) ||
-        !index_is_sound(arrays.column_of, arrays.index_type, k, arrays.columns))
-      first = least(first, k);
+static int64_t first_unsound_entry(const treadle_context *context, const treadle_matrix_arrays *arrays) {
+  int64_t count = arrays->entries, first = count;
+#pragma omp parallel for num_threads(threads_for(context->threads, count, CHECK_GRAIN)) reduction(min : first)
+  for (int64_t k = 0; k < count; k += CHECK_GRAIN)
+    if (!entries_are_sound(arrays, k, least(k + CHECK_GRAIN, count))) first = least(first, k);
+  while (first < count && entries_are_sound(arrays, first, first + 1)) first++;
   return first;
 }
 

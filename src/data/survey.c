@@ -10,10 +10,11 @@ static bool is_class(double label) { return label >= INT_MIN && label <= INT_MAX
 
 static void survey_values(number_survey *survey, int64_t line, int64_t count, const double *values) {
   double largest = 0, smallest = survey->smallest_value;
+#pragma omp simd reduction(max : largest) reduction(min : smallest)
   for (int64_t i = 0; i < count; i++) {
-    double magnitude = fabs(values[i]);
+    double magnitude = fabs(values[i]), above_zero = magnitude > 0 ? magnitude : INFINITY;
     largest = largest > magnitude ? largest : magnitude;
-    if (magnitude < smallest && magnitude > 0) smallest = magnitude;
+    smallest = smallest < above_zero ? smallest : above_zero;
   }
   survey->smallest_value = smallest;
   if (!is_outdone(&survey->largest_value, largest)) return;

@@ -86,7 +86,7 @@ static bool columns_rise(const arrangement *a) {
 #pragma omp parallel for num_threads(a->threads) reduction(| : falls)
   for (int64_t row = 0; row < a->given->rows; row++)
     for (int64_t k = a->start[row] + 1, end = a->start[row + 1]; k < end; k++)
-      falls |= index_at(indices, type, k) <= index_at(indices, type, k - 1);
+      falls |= (int32_t)index_at(indices, type, k) <= (int32_t)index_at(indices, type, k - 1); /* so on vectors */
   return !falls;
 }
 
