@@ -94,7 +94,8 @@ int main(int count, char **arguments) {
     return 1;
   }
   int64_t whole_bytes = context->gpu->held_bytes, cap = whole_bytes / CAP_SHARE;
-  float *expected = allocate_zeroed(data->columns, sizeof(float)), *found = allocate_zeroed(data->columns, sizeof(float));
+  float *expected = allocate_zeroed(data->columns, sizeof(float)),
+        *found = allocate_zeroed(data->columns, sizeof(float));
   MUST(!expected || !found);
   double whole_ms = time_product(x, expected);
   matrix_discard(x);

@@ -101,11 +101,11 @@ typedef struct treadle_train_report {
   int64_t products;   /* passes over the data, counting Xw and X'r as one pair */
   double prepare_seconds;
   double solve_seconds;
-  char device[16];       /* where the fit ended: "cpu" or "gpu:N" */
-  double lower_bound;    /* on the optimum */
-  double cost;           /* as given, or as it follows from lambda */
-  treadle_method method; /* that was used */
-  double wait_seconds;   /* the part of prepare_seconds that went on waiting for CUDA to start */
+  char device[16];          /* where the fit ended: "cpu" or "gpu:N" */
+  double lower_bound;       /* on the optimum */
+  double cost;              /* as given, or as it follows from lambda */
+  treadle_method method;    /* that was used */
+  double wait_seconds;      /* the part of prepare_seconds that went on waiting for CUDA to start */
   int64_t streamed_entries; /* that did not fit on the card, and crossed the bus for every product; counts the bias */
 } treadle_train_report;
 

@@ -57,6 +57,7 @@ fullness_order order_by_fullness(int32_t *count_then_place, int64_t indices) {
 fullness_order column_census_order(const column_census *census, int32_t **place) {
   *place = census->count ? allocate_zeroed(census->columns, sizeof **place) : NULL;
   if (!*place) return (fullness_order){0};
+#pragma omp parallel for num_threads(census->parts)
   for (int64_t column = 0; column < census->columns; column++) {
     int32_t total = 0;
     for (int part = 0; part < census->parts; part++) total += census->count[part * census->columns + column];

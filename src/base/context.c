@@ -67,7 +67,8 @@ treadle_status treadle_context_set_device(treadle_context *context, const char *
 }
 
 treadle_status treadle_context_set_gpu_memory(treadle_context *context, int64_t bytes) {
-  if (bytes < 0) return FAIL(context, TREADLE_ERROR_ARGUMENT, "cannot cap the GPU's memory at %" PRId64 " bytes", bytes);
+  if (bytes < 0)
+    return FAIL(context, TREADLE_ERROR_ARGUMENT, "cannot cap the GPU's memory at %" PRId64 " bytes", bytes);
   context->gpu_memory = bytes;
   return TREADLE_OK;
 }

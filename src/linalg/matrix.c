@@ -12,12 +12,12 @@ matrix_source matrix_source_of(const treadle_dataset *data, double bias) {
   bool biased = bias >= 0;
   const number_survey *survey = &data->survey;
   return (matrix_source){.data = data,
-                          .bias = bias,
-                          .columns = data->columns + biased,
-                          .entries = data->entries + (biased ? data->rows : 0),
-                          .all_ones = data->all_ones && (!biased || bias == 1),
-                          .raw = !float_holds(survey->largest_value.value) || survey->smallest_value < FLT_MIN ||
-                                 (biased && !float_holds(bias))};
+                         .bias = bias,
+                         .columns = data->columns + biased,
+                         .entries = data->entries + (biased ? data->rows : 0),
+                         .all_ones = data->all_ones && (!biased || bias == 1),
+                         .raw = !float_holds(survey->largest_value.value) || survey->smallest_value < FLT_MIN ||
+                                (biased && !float_holds(bias))};
 }
 
 treadle_status matrix_prepare_from(backend *owner, const matrix_source *source, matrix **x) {

@@ -16,6 +16,8 @@
 
 /* One CPU thread's time for a pair of products and the vector work around it. */
 #define SECONDS_AN_ENTRY 1.6e-9
+#define SECONDS_A_FAR_ENTRY 5.5e-9 /* where even the shorter vector is too long for the cache */
+#define CACHED_NUMBERS 2e6
 #define SECONDS_A_CELL 0.4e-9
 #define SECONDS_AN_ELEMENT 3e-9
 /* To store a wide matrix by columns, which few threads can share. */
@@ -43,7 +45,8 @@ static double hardness_of(const treadle_train_options *options, loss_smoothness 
 }
 
 static double cpu_pair_seconds(const job_size *size, int threads, int width) {
-  double matrix_seconds = size->dense ? size->rows * size->columns * SECONDS_A_CELL : size->entries * SECONDS_AN_ENTRY;
+  double entry_seconds = fmin(size->rows, size->columns) > CACHED_NUMBERS ? SECONDS_A_FAR_ENTRY : SECONDS_AN_ENTRY;
+  double matrix_seconds = size->dense ? size->rows * size->columns * SECONDS_A_CELL : size->entries * entry_seconds;
   double vector_seconds = (size->rows + size->columns) * SECONDS_AN_ELEMENT;
   return (matrix_seconds * (1 + FURTHER_COLUMN_SHARE * (width - 1)) + vector_seconds * width) /
          pow(threads, THREAD_EXPONENT);
@@ -113,7 +116,8 @@ static bool narrow_room(placement *place, const train_problem *problem, int bloc
 }
 
 bool placement_retreat(placement *place, const train_problem *problem, int block_width, treadle_status status) {
-  return (status == TREADLE_ERROR_DEVICE_MEMORY && narrow_room(place, problem, block_width)) || fall_back(place, status);
+  return (status == TREADLE_ERROR_DEVICE_MEMORY && narrow_room(place, problem, block_width)) ||
+         fall_back(place, status);
 }
 
 static treadle_status move_to_gpu(placement *place) {
@@ -154,7 +158,8 @@ treadle_status placement_choose(treadle_context *context, const train_problem *p
   if (must_descend || context->device == DEVICE_CPU || !gpu_is_installed()) return TREADLE_OK;
 
   place->gpu_pays = gpu_pays(&place->size, context->threads, place->width);
-  place->may_hand_over = !place->is_fixed && cpu_pair_seconds(&size, context->threads, place->width) > 2 * GPU_PAIR_SECONDS;
+  place->may_hand_over =
+      !place->is_fixed && cpu_pair_seconds(&size, context->threads, place->width) > 2 * GPU_PAIR_SECONDS;
   place->descent_passes = descent_passes(&size, context->threads, problem->fit_count, problem->fit_width);
   place->descends &= place->descent_passes >= EASY_DESCENT_PASSES;
   return place->descends ? TREADLE_OK : placement_leave_descent(place);

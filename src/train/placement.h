@@ -23,8 +23,8 @@ typedef struct {
   double descent_passes; /* that it may spend on one before the GPU would be faster */
   bool gpu_pays;         /* for the usual method */
   job_size size;
-  int width;    /* of a usual product */
-  int64_t room; /* that the matrix may keep on the card; 0 for all of it */
+  int width;               /* of a usual product */
+  int64_t room;            /* that the matrix may keep on the card; 0 for all of it */
   int64_t products;        /* pairs, on any device */
   double cpu_seconds;      /* estimated from the work done so far */
   double starting_seconds; /* the part of those since CUDA was started */

@@ -203,7 +203,9 @@ static treadle_status number_columns(ranks_matrix *x, int64_t columns, int32_t *
 treadle_status ranks_matrix_join(backend *device, int64_t columns, matrix **x, int32_t **source_column) {
   ranks_matrix *whole = allocate(1, sizeof *whole);
   if (!whole) return OUT_OF_MEMORY(device->context);
-  *whole = (ranks_matrix){.base = {.owner = &whole->owner, .rows = *x ? (*x)->rows : 0, .streamed_entries = *x ? (*x)->streamed_entries : 0},
+  *whole = (ranks_matrix){.base = {.owner = &whole->owner,
+                                   .rows = *x ? (*x)->rows : 0,
+                                   .streamed_entries = *x ? (*x)->streamed_entries : 0},
                           .owner = {&TABLE, device->context, ""},
                           .device = device,
                           .part = *x,

@@ -50,7 +50,7 @@ static treadle_train_report certify(treadle_context *context, const training *jo
                                  .cost = job->problem.options.cost,
                                  .method = job->trainer.method,
                                  .wait_seconds = job->trainer.wait_seconds,
- .streamed_entries = job->trainer.x ? job->trainer.x->streamed_entries : 0};
+                                 .streamed_entries = job->trainer.x ? job->trainer.x->streamed_entries : 0};
   snprintf(report.device, sizeof report.device, "%s", job->trainer.device);
   if (!report.converged) warn_of_stop(context, total.state, report.gap);
   return report;

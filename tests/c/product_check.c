@@ -166,29 +166,29 @@ double check_split_products(backend *owner, const matrix_recipe *recipe, int64_t
   return check_within(owner, recipe, room).streamed_share;
 }
 
-  static const matrix_recipe SPARSE[] = {
-      {1, 1, 0, VALUES_MIXED, -1, .empty_every = 0}, /* no entries at all */
-      {40, 50, 0, VALUES_ONES, -1, .diagonal = true},
-      {300, 200, 0.03, VALUES_MIXED, -1, .empty_every = 3},
-      {300, 200, 0.03, VALUES_ONES, 2.5, .empty_every = 7},
-      {2000, 900, 0.02, VALUES_ONES, 1, .zipf = true},
-      {100, 9000, 0.01, VALUES_MIXED, 0, .zipf = true}, /* wide */
-      {100, 9000, 0.01, VALUES_ONES, -1, .diagonal = true},
-      {500, 300, 0.05, VALUES_BEYOND_FLOAT, 1, .zipf = true},
-      {50, 3000, 0.02, VALUES_BEYOND_FLOAT, -1, .zipf = false},
-      {60, 150000, 2e-4, VALUES_MIXED, -1, .full_rows = 1},     /* one very long row */
-      {150000, 400, 3e-3, VALUES_MIXED, -1, .full_columns = 1}, /* one very full column */
-  };
-  static const matrix_recipe DENSE[] = {
-      {31, 15, 0, VALUES_MIXED, -1, .full_columns = 15},
-      {32, 16, 0, VALUES_ONES, -1, .full_columns = 16},
-      {33, 16, 0, VALUES_MIXED, 1, .full_columns = 16},
-      {127, 63, 0.5, VALUES_MIXED, 3, .full_columns = 30},
-      {129, 65, 0, VALUES_MIXED, -1, .full_columns = 65, .empty_every = 9},
-      {64, 1025, 0, VALUES_MIXED, -1, .full_columns = 1025},
-      {40000, 7, 0, VALUES_MIXED, -1, .full_columns = 7},
-      {70, 20, 0, VALUES_BEYOND_FLOAT, -1, .full_columns = 20},
-  };
+static const matrix_recipe SPARSE[] = {
+    {1, 1, 0, VALUES_MIXED, -1, .empty_every = 0}, /* no entries at all */
+    {40, 50, 0, VALUES_ONES, -1, .diagonal = true},
+    {300, 200, 0.03, VALUES_MIXED, -1, .empty_every = 3},
+    {300, 200, 0.03, VALUES_ONES, 2.5, .empty_every = 7},
+    {2000, 900, 0.02, VALUES_ONES, 1, .zipf = true},
+    {100, 9000, 0.01, VALUES_MIXED, 0, .zipf = true}, /* wide */
+    {100, 9000, 0.01, VALUES_ONES, -1, .diagonal = true},
+    {500, 300, 0.05, VALUES_BEYOND_FLOAT, 1, .zipf = true},
+    {50, 3000, 0.02, VALUES_BEYOND_FLOAT, -1, .zipf = false},
+    {60, 150000, 2e-4, VALUES_MIXED, -1, .full_rows = 1},     /* one very long row */
+    {150000, 400, 3e-3, VALUES_MIXED, -1, .full_columns = 1}, /* one very full column */
+};
+static const matrix_recipe DENSE[] = {
+    {31, 15, 0, VALUES_MIXED, -1, .full_columns = 15},
+    {32, 16, 0, VALUES_ONES, -1, .full_columns = 16},
+    {33, 16, 0, VALUES_MIXED, 1, .full_columns = 16},
+    {127, 63, 0.5, VALUES_MIXED, 3, .full_columns = 30},
+    {129, 65, 0, VALUES_MIXED, -1, .full_columns = 65, .empty_every = 9},
+    {64, 1025, 0, VALUES_MIXED, -1, .full_columns = 1025},
+    {40000, 7, 0, VALUES_MIXED, -1, .full_columns = 7},
+    {70, 20, 0, VALUES_BEYOND_FLOAT, -1, .full_columns = 20},
+};
 
 void check_all_products(backend *owner) {
   for (size_t i = 0; i < sizeof SPARSE / sizeof *SPARSE; i++) CHECK(!check_products(owner, &SPARSE[i]));

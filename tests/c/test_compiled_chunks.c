@@ -30,7 +30,8 @@ static void check_chunk(const packing *p, int64_t first_row, const chunk_layout 
   for (int64_t i = 0; i < chunk->rows; i++) {
     sparse_row row = row_cursor_next(&cursor);
     int64_t k = chunk->start[i];
-    for (int64_t j = 0; j < row.count; j++) check_entry(chunk, k++, p->place[row.column[j]], row.value ? row.value[j] : 1);
+    for (int64_t j = 0; j < row.count; j++)
+      check_entry(chunk, k++, p->place[row.column[j]], row.value ? row.value[j] : 1);
     if (p->source.bias >= 0) check_entry(chunk, k++, p->place[data->columns], p->source.bias);
     CHECK_EQUAL(chunk->start[i + 1], k);
   }

@@ -81,8 +81,9 @@ int main(int count, char **words) {
                                         {"the card filling up", FAULT_CARD, true}, /* which reaches past a fallback */
                                         {"one host allocation failing", FAULT_HOST, false},
                                         {0}};
-  static const char *const CPU_JOBS[] = {"dual descent", "primal descent", "integral of a callback", "Gauss's rule",
-                                         NULL};
+  static const char *const CPU_JOBS[] = {"dual descent",   "dual descent with every option",
+                                         "primal descent", "integral of a callback",
+                                         "Gauss's rule",   NULL};
   if (!has_card()) check_skip("CUDA shows no GPU");
   int status = fail_each_call_in_turn(&(fault_plan){"gpu", 1e-6, SERIES, CPU_JOBS}, count > 1 ? words[1] : NULL);
   RUN(a_start_that_lacked_memory_is_tried_again);

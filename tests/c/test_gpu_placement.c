@@ -141,7 +141,7 @@ static void a_matrix_that_does_not_fit_is_streamed_if_that_beats_the_cpu(void) {
 }
 
 static void where_the_cpu_is_faster_only_a_demand_streams_it(void) {
-  outcome chosen = fit_within("5000000", "auto", &HARD), demanded = fit_within("5000000", "gpu", &HARD);
+  outcome chosen = fit_within("8000000", "auto", &HARD), demanded = fit_within("8000000", "gpu", &HARD);
   CHECK_CONTAINS(chosen.report.device, "cpu");
   CHECK_EQUAL(chosen.report.streamed_entries, 0);
   CHECK(demanded.report.streamed_entries > 0);

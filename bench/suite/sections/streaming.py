@@ -24,7 +24,9 @@ def cases(settings: Settings) -> Iterator[Case]:
 
 def _measure(settings: Settings, shape: str) -> Measurement:
     treadle.require_gpu(settings)
-    found = run_once(settings, [built(settings, "treadle-bench-streaming"), datasets.shaped(settings, shape).train]).report
+    found = run_once(
+        settings, [built(settings, "treadle-bench-streaming"), datasets.shaped(settings, shape).train]
+    ).report
     judge.require_at_most("the difference from the whole matrix's product", float(found["error"]), TOLERANCES["float"])
     judge.require_at_most("the peak of memory", found["peak_bytes"], found["cap_bytes"])
     note = (

@@ -1,6 +1,6 @@
 /* Builds the CPU's matrix from a caller's arrays, in their one precision. Entries that share a cell stay apart. */
-#include "backend/cpu/entry_cursor.h"
 #include "backend/column_census.h"
+#include "backend/cpu/entry_cursor.h"
 #include "backend/cpu/ordering.h"
 #include "base/error.h"
 #include "base/memory.h"

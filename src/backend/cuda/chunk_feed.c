@@ -37,7 +37,8 @@ chunk_format chunk_format_within(const matrix_source *source, int64_t columns, i
 static int64_t arrange(chunk_feed *feed, char *memory) {
   const chunk_format *format = &feed->format;
   const chunk_record largest = {.rows = format->most_rows, .entries = format->most_entries};
-  int64_t window_bytes = chunk_bytes(format, &largest, FLOAT64), list_bytes = largest.entries * (int64_t)sizeof(uint32_t);
+  int64_t window_bytes = chunk_bytes(format, &largest, FLOAT64),
+          list_bytes = largest.entries * (int64_t)sizeof(uint32_t);
   int64_t carried = feed->carried.sums.stride = most_carried_terms(largest.entries), taken = 0;
   const int64_t block_bytes = MOST_WIDTH * sizeof(double);
   const struct {
@@ -134,8 +135,9 @@ static treadle_status send_chunk(const chunk_feed *feed, const chunk_store *stor
   const chunk_window *window = &feed->window[number % WINDOWS];
   const chunk_record *chunk = &store->chunk[number];
   CUDA_TRY(gpu, cudaStreamWaitEvent(feed->copying, window->vacated, 0));
-  CUDA_TRY(gpu, cudaMemcpyAsync(window->memory, store->memory.data + chunk->offset,
-                                (size_t)chunk_bytes(&feed->format, chunk, type), cudaMemcpyHostToDevice, feed->copying));
+  CUDA_TRY(gpu,
+           cudaMemcpyAsync(window->memory, store->memory.data + chunk->offset,
+                           (size_t)chunk_bytes(&feed->format, chunk, type), cudaMemcpyHostToDevice, feed->copying));
   return gpu_check(gpu, cudaEventRecord(window->filled, feed->copying));
 }
 

@@ -35,8 +35,10 @@ int64_t chunk_bytes(const chunk_format *format, const chunk_record *chunk, numbe
 
 chunk_layout chunk_at(const chunk_format *format, const chunk_record *chunk, char *memory) {
   char *index = memory + start_bytes(chunk), *high = index + index_bytes(format, chunk);
-  chunk_layout layout = {chunk->rows, chunk->entries, (uint32_t *)memory, format->index_bytes, .index = (uint8_t *)index};
-  if (format->has_values) layout.values = (split_values){(float *)high, (int32_t *)(high + half_bytes(chunk)), format->raw};
+  chunk_layout layout = {chunk->rows, chunk->entries, (uint32_t *)memory, format->index_bytes,
+                         .index = (uint8_t *)index};
+  if (format->has_values)
+    layout.values = (split_values){(float *)high, (int32_t *)(high + half_bytes(chunk)), format->raw};
   return layout;
 }
 

@@ -2,8 +2,8 @@
 #ifndef TREADLE_BACKEND_CUDA_LINK_H
 #define TREADLE_BACKEND_CUDA_LINK_H
 
-#include "backend/gpu.h"
 #include "backend/cuda/pinned.h"
+#include "backend/gpu.h"
 #include "base/error.h"
 #include "data/rows.h"
 

@@ -32,8 +32,9 @@ int64_t gpu_allowance(const gpu_link *gpu) {
 static treadle_status refuse_beyond_cap(gpu_link *gpu) {
   treadle_context *context = gpu->base.context;
   if (!context->gpu_memory) return gpu_check(gpu, cudaErrorMemoryAllocation);
-  return FAIL(context, TREADLE_ERROR_DEVICE_MEMORY, "this job needs more of %s than its cap (--gpu-memory) of %" PRId64 " bytes",
-              gpu->base.name, context->gpu_memory);
+  return FAIL(context, TREADLE_ERROR_DEVICE_MEMORY,
+              "this job needs more of %s than its cap (--gpu-memory) of %" PRId64 " bytes", gpu->base.name,
+              context->gpu_memory);
 }
 
 static treadle_status allocation_open(gpu_pool *pool, int64_t bytes, gpu_allocation **opened) {

@@ -46,7 +46,8 @@ static treadle_status renumber_columns(builder *b, entry_list entries, int64_t s
 }
 
 /* `place` numbers the columns. If it is NULL, they are numbered by these rows. */
-static treadle_status build(builder *b, const matrix_source *source, row_range rows, const uint32_t *place, gpu_matrix *x) {
+static treadle_status build(builder *b, const matrix_source *source, row_range rows, const uint32_t *place,
+                            gpu_matrix *x) {
   entry_list entries;
   matrix *base = &x->base;
   base->rows = rows.count;

@@ -34,7 +34,8 @@ cudaError_t launch_sort_entries(cudaStream_t stream, void *work, size_t *work_by
 cudaError_t launch_sort_pairs(cudaStream_t stream, void *work, size_t *work_bytes, uint32_t *key[2], uint32_t *value[2],
                               int64_t count, int bits) {
   cub::DoubleBuffer<uint32_t> keys(key[0], key[1]), values(value[0], value[1]);
-  cudaError_t error = cub::DeviceRadixSort::SortPairs(work, *work_bytes, keys, values, uint32_t(count), 0, bits, stream);
+  cudaError_t error =
+      cub::DeviceRadixSort::SortPairs(work, *work_bytes, keys, values, uint32_t(count), 0, bits, stream);
   take_order(keys, key[0], key[1]);
   take_order(values, value[0], value[1]);
   return error;

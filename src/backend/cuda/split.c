@@ -57,9 +57,10 @@ static treadle_status add_parts(split_matrix *x, const matrix_source *source, co
   for (int misses = 0; x->parts < MOST_PARTS && x->resident_rows < x->base.rows;) {
     int64_t unused = 0;
     TRY(gpu_free_bytes(context, &unused));
-    int64_t entries = least(entries_afforded(source, columns, KEEPING, bytes),
-                            entries_afforded(source, columns, BUILDING, unused));
-    row_range rows = rows_within(source->data, x->resident_rows, least(entries, source->entries) >> misses, source->bias >= 0);
+    int64_t entries =
+        least(entries_afforded(source, columns, KEEPING, bytes), entries_afforded(source, columns, BUILDING, unused));
+    row_range rows =
+        rows_within(source->data, x->resident_rows, least(entries, source->entries) >> misses, source->bias >= 0);
     bool is_last = rows.first + rows.count == x->base.rows;
     if (!is_last) rows = rows_between(source->data, rows.first, rows.first + rows.count / VECTOR_PITCH * VECTOR_PITCH);
     if (source_entries(source, rows) < (is_last ? 1 : greatest(1, fewest))) break;
@@ -92,7 +93,8 @@ static chunk_format format_for(const matrix_source *source, int64_t columns) {
   return chunk_format_within(source, columns, (int64_t)(FEED_SHARE * (double)bytes));
 }
 
-static treadle_status lay_out(split_matrix *x, const matrix_source *source, const int32_t *place, fullness_order order) {
+static treadle_status lay_out(split_matrix *x, const matrix_source *source, const int32_t *place,
+                              fullness_order order) {
   gpu_link *gpu = x->pool.gpu;
   x->base.columns = order.used;
   TRY(POOL_TAKE(&x->pool, x->base.source_column, order.used));
@@ -115,7 +117,8 @@ treadle_status split_prepare(backend *self, const matrix_source *source, matrix 
   made->pool.gpu = (gpu_link *)self;
 
   int32_t *place = NULL;
-  column_census census = column_census_take(source, threads_for(self->context->threads, source->entries, COUNTING_GRAIN));
+  column_census census =
+      column_census_take(source, threads_for(self->context->threads, source->entries, COUNTING_GRAIN));
   fullness_order order = column_census_order(&census, &place);
   free(census.count);
   treadle_status status = order.source ? lay_out(made, source, place, order) : OUT_OF_MEMORY(self->context);
@@ -138,7 +141,8 @@ static treadle_status add_part(gpu_matrix *part, const product *job) {
   static const product_blend ADDED = {.times = 1, .kept = 1};
   for (int k = 0; k < job->columns.count; k++) {
     int column = job->columns.member[k];
-    product single = {job->kind, {.count = 1}, vectors_from(job->in, column), .out = vectors_from(job->out, column), &ADDED};
+    product single = {
+        job->kind, {.count = 1}, vectors_from(job->in, column), .out = vectors_from(job->out, column), &ADDED};
     if (job->kind == PRODUCT_NORMAL) single.middle = vectors_from(job->middle, column);
     TRY(gpu_multiply(&part->base, &single));
   }
