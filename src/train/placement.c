@@ -17,7 +17,7 @@
 /* One CPU thread's time for a pair of products and the vector work around it. */
 #define SECONDS_AN_ENTRY 1.6e-9
 #define SECONDS_A_FAR_ENTRY 5.5e-9 /* where even the shorter vector is too long for the cache */
-#define CACHED_NUMBERS 2e6
+#define CACHED_NUMBERS 1e6
 #define SECONDS_A_CELL 0.4e-9
 #define SECONDS_AN_ELEMENT 3e-9
 /* To store a wide matrix by columns, which few threads can share. */

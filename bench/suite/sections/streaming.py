@@ -30,7 +30,7 @@ def _measure(settings: Settings, shape: str) -> Measurement:
     judge.require_at_most("the difference from the whole matrix's product", float(found["error"]), TOLERANCES["float"])
     judge.require_at_most("the peak of memory", found["peak_bytes"], found["cap_bytes"])
     note = (
-        f"{found['streamed_entries'] / found['entries']:.0%} streamed under a cap of {found['cap_bytes'] / 1e6:.0f} MB; "
+        f"{found['streamed_entries'] / found['entries']:.0%} streamed within {found['cap_bytes'] / 1e6:.0f} MB; "
         f"prepared in {found['prepare_seconds']:.2f} s; {found['whole_ms']:.2f} ms when all is resident"
     )
     return Measurement(found["treadle_ms"], found["upload_ms"], "ms", note, found)
