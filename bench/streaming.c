@@ -77,7 +77,7 @@ static int64_t room_in_training(treadle_context *context, const treadle_dataset 
   options.solver = TREADLE_L2R_LR;
   train_problem problem = {0};
   MUST(problem_create(context, data, &options, &problem));
-  int64_t room = room_for_matrix(&problem, 1, cap, 0);
+  int64_t room = room_for_matrix(&problem, &(room_request){.block_width = 1, .unused = cap, .is_demanded = true});
   train_problem_release(&problem);
   return room;
 }

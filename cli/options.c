@@ -33,6 +33,7 @@ void read_number(const char *name, const char *text, void *target) {
   *(double *)target = number;
 }
 
+/* The bytes in a unit such as "", "M", "MB" or "MiB", or 0 if it is none. */
 static double unit_bytes(const char *unit) {
   static const char PREFIXES[] = "KMGT";
   if (!*unit || strcasecmp(unit, "B") == 0) return 1;

@@ -149,7 +149,6 @@ static void read_format(const char *name, const char *text, void *target) {
   if (!*(bool *)target && strcmp(text, "auto") != 0) fail("%s needs auto or liblinear, not '%s'", name, text);
 }
 
-/* The bytes in a unit such as "", "M", "MB" or "MiB", or 0 if it is none. */
 static void read_precision(const char *name, const char *text, void *target) {
   bool is_double = strcmp(text, "double") == 0;
   if (!is_double && strcmp(text, "mixed") != 0) fail("%s needs mixed or double, not '%s'", name, text);

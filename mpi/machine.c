@@ -21,10 +21,15 @@ static cpu_set_t cores_of(pid_t process) {
   return cores;
 }
 
-/* Probing for network cards takes Open MPI a fifth of a second, and its layer "ob1" needs none. */
+/* Probing for networks and devices takes Open MPI a quarter of a second. The transports are set together, since a
+ * site's file may have turned off shared memory in favour of a layer that this passes over. */
 void machine_shorten_start(void) {
   const char *all = getenv("OMPI_COMM_WORLD_SIZE"), *here = getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
-  if (all && here && strcmp(all, here) == 0) setenv("OMPI_MCA_pml", "ob1", 0);
+  if (!all || !here || strcmp(all, here) != 0) return;
+  if (getenv("OMPI_MCA_pml") || getenv("OMPI_MCA_btl") || getenv("OMPI_MCA_mtl")) return;
+  setenv("OMPI_MCA_pml", "ob1", 0);
+  setenv("OMPI_MCA_btl", "self,vader", 0);
+  setenv("HWLOC_COMPONENTS", "-linuxio,-pci,-opencl,-gl", 0);
 }
 
 void machine_survey(void) {

@@ -4,7 +4,7 @@
 
 #include "treadle/context.h"
 
-/* Before MPI starts: spares a job on one machine the search for a network, unless the user has chosen a transport. */
+/* Before MPI starts: gives a job on one machine shared memory, unless the launcher was told of a transport. */
 void machine_shorten_start(void);
 
 /* Collective, and comes before those below. */

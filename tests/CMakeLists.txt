@@ -39,4 +39,8 @@ foreach(source ${programs})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${test_environment}")
 endforeach()
 
+if(TREADLE_HAS_CUDA)
+  set_tests_properties(test_gpu_compiled_cap PROPERTIES RUN_SERIAL ON) # it reads the whole card's free memory
+endif()
+
 add_subdirectory(fuzz)

@@ -34,7 +34,7 @@ TREADLE_API const char *treadle_context_message(const treadle_context *context);
 TREADLE_API treadle_status treadle_context_set_device(treadle_context *context, const char *device);
 
 /* Caps what the context takes on its card from now on, beyond what CUDA needs to start. Training streams the rows that
- * do not fit. 0 restores the default: $TREADLE_GPU_MEMORY_LIMIT bytes if that is set, or else all that is free. */
+ * do not fit. 0 restores the default: $TREADLE_GPU_MEMORY_LIMIT if that is set, or else all that is free. */
 TREADLE_API treadle_status treadle_context_set_gpu_memory(treadle_context *context, int64_t bytes);
 
 /* Queues the GPU's work on `stream`, after all that is already queued. It is a cudaStream_t of the context's card, and

@@ -33,7 +33,7 @@ treadle_status gpu_free_bytes(treadle_context *context, int64_t *bytes);
 treadle_status gpu_expect_room(treadle_context *context, int64_t bytes);
 
 /* Estimates X'DXv on `width` columns, for a source that has a room. The GPU is open. */
-double gpu_split_seconds(const treadle_context *context, const matrix_source *source, int width);
+double gpu_split_seconds(const treadle_context *context, const matrix_source *source, number_type type, int width);
 
 /* Compiles and loads the kernel that the user's loss needs, which its first sweep would otherwise do. The GPU is open.
  */

@@ -45,8 +45,8 @@ treadle_status gpu_free_bytes(treadle_context *context, int64_t *bytes) {
   return refuse(context);
 }
 
-double gpu_split_seconds(const treadle_context *context, const matrix_source *source, int width) {
-  (void)context, (void)source, (void)width;
+double gpu_split_seconds(const treadle_context *context, const matrix_source *source, number_type type, int width) {
+  (void)context, (void)source, (void)type, (void)width;
   return INFINITY;
 }
 

@@ -94,36 +94,45 @@ void treadle_train_warm_up(treadle_context *context, int64_t text_bytes) {
   treadle_train_warm_up_for(context, &easiest, text_bytes);
 }
 
-static bool fall_back(placement *place, treadle_status status) {
-  treadle_context *context = place->context;
-  if (place->needs_gpu || (status != TREADLE_ERROR_DEVICE && status != TREADLE_ERROR_DEVICE_MEMORY)) return false;
-  notify(context, TREADLE_NOTE, "%s; using the CPU", context->message);
+static bool fall_back(placement *place) {
+  if (place->needs_gpu) return false;
+  notify(place->context, TREADLE_NOTE, "%s; using the CPU", place->context->message);
   place->chosen = &place->cpu.base;
   return true;
+}
+
+static bool is_of_card(treadle_status status) {
+  return status == TREADLE_ERROR_DEVICE || status == TREADLE_ERROR_DEVICE_MEMORY;
+}
+
+/* Streamed rows take memory on the host too. */
+bool placement_may_retreat(const placement *place, treadle_status status) {
+  return place->chosen != &place->cpu.base && (is_of_card(status) || (status == TREADLE_ERROR_MEMORY && place->room));
 }
 
 /* Whether a matrix kept within less room than before would still be worth having on the card. */
 static bool narrow_room(placement *place, const train_problem *problem, int block_width) {
   treadle_context *context = place->context;
-  int64_t unused = 0;
-  if (dataset_is_on_card(problem->data) || gpu_free_bytes(context, &unused) != TREADLE_OK) return false;
+  room_request request = {block_width, .failed = place->room, .is_demanded = place->needs_gpu};
+  if (dataset_is_on_card(problem->data) || gpu_free_bytes(context, &request.unused) != TREADLE_OK) return false;
   matrix_source source = matrix_source_of(problem->data, problem->options.bias);
-  source.room = room_for_matrix(problem, block_width, unused, place->room);
+  source.room = room_for_matrix(problem, &request);
   if (source.room == 0) return false;
   place->room = source.room;
-  return place->needs_gpu || GPU_PAIR_SECONDS + gpu_split_seconds(context, &source, place->width) <
-                                 cpu_pair_seconds(&place->size, context->threads, place->width);
+  if (place->needs_gpu) return true;
+  number_type type = problem_precision(problem, &(matrix){.double_only = source.raw});
+  return GPU_PAIR_SECONDS + gpu_split_seconds(context, &source, type, place->width) <
+         cpu_pair_seconds(&place->size, context->threads, place->width);
 }
 
 bool placement_retreat(placement *place, const train_problem *problem, int block_width, treadle_status status) {
-  return (status == TREADLE_ERROR_DEVICE_MEMORY && narrow_room(place, problem, block_width)) ||
-         fall_back(place, status);
+  return (status == TREADLE_ERROR_DEVICE_MEMORY && narrow_room(place, problem, block_width)) || fall_back(place);
 }
 
 static treadle_status move_to_gpu(placement *place) {
   place->may_hand_over = false;
   treadle_status status = gpu_open(place->context, &place->chosen);
-  return fall_back(place, status) ? TREADLE_OK : status;
+  return is_of_card(status) && fall_back(place) ? TREADLE_OK : status;
 }
 
 /* Narrow models go side by side, in fewer rounds. Returns the width of those. */

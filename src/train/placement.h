@@ -46,9 +46,7 @@ static inline bool placement_must_move(const placement *place, const matrix *x) 
 }
 
 /* Whether a failure is one that another placement might escape. */
-static inline bool placement_may_retreat(const placement *place, treadle_status status) {
-  return place->chosen != &place->cpu.base && (status == TREADLE_ERROR_DEVICE || status == TREADLE_ERROR_DEVICE_MEMORY);
-}
+bool placement_may_retreat(const placement *place, treadle_status status);
 
 /* After such a failure, once the matrix is released: whether the fit may go on, in blocks of up to `block_width` fits.
  * It then has a smaller room on the card or, if that would be slower, the CPU. The user is told of the second. */

@@ -4,8 +4,18 @@
 
 #include "train/problem.h"
 
-/* The matrix's share of the `unused` bytes, for blocks of up to `block_width` fits. `failed` is a share that has proved
- * too large, or 0. Returns 0 if no less would do. */
-int64_t room_for_matrix(const train_problem *problem, int block_width, int64_t unused, int64_t failed);
+/* An estimate of what the vectors cannot begin without. Blocks have up to `block_width` fits, and only a process that
+ * is alone can narrow them. */
+int64_t room_for_vectors(const train_problem *problem, int block_width);
+
+typedef struct {
+  int block_width;
+  int64_t unused;   /* bytes on the card */
+  int64_t failed;   /* a room that has proved too large, or 0 */
+  bool is_demanded; /* there is no other device, so even a doubtful room is worth trying */
+} room_request;
+
+/* The matrix's share of the unused bytes, or 0 if none would do. */
+int64_t room_for_matrix(const train_problem *problem, const room_request *request);
 
 #endif

@@ -9,6 +9,7 @@
 #include "train/descent/descent.h"
 #include "train/newton/newton.h"
 #include "train/ranks_matrix.h"
+#include "train/room.h"
 #include "train/settings.h"
 
 #include <stdlib.h>
@@ -60,6 +61,8 @@ static bool retreat(trainer *t, const train_problem *problem, treadle_status sta
 /* This is a rank's last chance to leave a GPU that fails it. */
 static treadle_status prepare_among_ranks(trainer *t, const train_problem *problem) {
   treadle_status status = problem->data->rows > 0 ? prepare_on_chosen(t, problem) : TREADLE_OK;
+  if (status == TREADLE_OK && t->x && t->x->owner != &t->place.cpu.base && !dataset_is_on_card(problem->data))
+    status = gpu_expect_room(t->place.context, room_for_vectors(problem, trainer_block_width(problem)));
   while (retreat(t, problem, status)) status = prepare_on_chosen(t, problem);
   TRY(status);
   t->device = t->place.chosen->name;

@@ -2,7 +2,7 @@
 #include "backend/cuda/link.h"
 #include "gpu_fixture.h"
 #include "product_check.h"
-#include "treadle/train.h"
+#include "treadle/treadle.h"
 
 enum { CAP_SHARE = 4, SHARED_PAGES_BYTES = 4 << 20 }; /* small allocations round up to a page that they share */
 
@@ -59,7 +59,24 @@ static void the_cap_is_kept_and_the_optimum_is_the_same(void) {
   treadle_context_destroy(context);
 }
 
+static void a_cap_below_what_is_held_refuses_the_fit(void) {
+  treadle_context *context = open_gpu_or_skip()->context;
+  treadle_vector *held = NULL;
+  treadle_model *model = NULL;
+  treadle_train_options options = TREADLE_TRAIN_OPTIONS_INIT;
+  treadle_dataset *data = recipe_make(context, &(matrix_recipe){300, 200, 0.03, VALUES_MIXED, .bias = -1});
+  CHECK_OK(context, treadle_context_set_device(context, "gpu"));
+  CHECK_OK(context, treadle_vector_create(context, TREADLE_FLOAT, 1 << 24, 1, &held));
+  CHECK_OK(context, treadle_context_set_gpu_memory(context, 1 << 24));
+  CHECK_STATUS(context, treadle_train(context, data, &options, &model, NULL), TREADLE_ERROR_DEVICE_MEMORY);
+  CHECK_CONTAINS(treadle_context_message(context), "its cap");
+  treadle_vector_destroy(held);
+  treadle_dataset_destroy(data);
+  treadle_context_destroy(context);
+}
+
 int main(void) {
+  RUN(a_cap_below_what_is_held_refuses_the_fit);
   RUN(the_cap_is_kept_and_the_optimum_is_the_same);
   return 0;
 }

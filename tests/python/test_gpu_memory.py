@@ -62,9 +62,17 @@ def test_a_streamed_search_finds_the_same_cost(treadle):
 
 @pytest.mark.gpu
 def test_ranks_that_share_a_card_each_stream_within_their_cap(treadle):
-    write_data()
+    write_data((1, 2, 3, 4, 5))
     streamed = on_ranks(2).json("train", *CAP, "-s", 0, "data", "model")
     assert_same_optimum(streamed, treadle.json("train", "--device", "cpu", "-s", 0, "data"))
+
+
+@pytest.mark.gpu
+def test_the_environment_gives_the_default_cap(treadle):
+    write_data()
+    words = ("train", "--device", "gpu", "-s", 0, "data")
+    assert treadle.json(*words, env={"TREADLE_GPU_MEMORY_LIMIT": "2M"})["streamed_entries"] > 0
+    assert treadle.json(*words, "--gpu-memory", "1G", env={"TREADLE_GPU_MEMORY_LIMIT": "2M"})["streamed_entries"] == 0
 
 
 @pytest.mark.gpu

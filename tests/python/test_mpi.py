@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from harness import Program, parse_json
 from launching import assert_trains_alike, on_ranks
 from loss_fitting import Task, read_weights
 from samples import sample
@@ -35,6 +36,17 @@ def test_ranks_reach_the_optimum_of_one_process(device, ranks, options, loss, la
     assert report["objective"] == pytest.approx(Task(data, loss, 0.1).objective(read_weights("model")[1]), rel=1e-9)
     assert report["device"].startswith(device)
     assert 1 <= report["threads"] <= max(1, len(os.sched_getaffinity(0)) // ranks) or "OMP_NUM_THREADS" in os.environ
+
+
+def test_one_machine_runs_whatever_transports_its_site_has_turned_off():
+    sample().write("data")
+    Path(".openmpi").mkdir()
+    Path(".openmpi/mca-params.conf").write_text("pml = ucx\nbtl = ^vader,tcp\n")
+    unchosen = [
+        word for word in on_ranks(2).words if not str(word).startswith(("OMPI_MCA_pml=", "OMPI_MCA_btl=", "HWLOC"))
+    ]
+    result = Program(*unchosen)("train", "--json", "--device", "cpu", "data", env={"HOME": str(Path.cwd())})
+    assert (parse_json(result.stdout)["ranks"], result.stderr) == (2, "")
 
 
 def test_a_rank_may_have_no_line_of_a_file():

@@ -1,6 +1,7 @@
 """treadle-mpi under Open MPI, on the CPU with one thread a rank, fitting -s 0 to the rcv1-shaped set.
 
-Eight ranks are timed against one, as whole commands with the launcher; that needs eight cores. One rank is timed
+Eight ranks are timed against one, as whole commands with the launcher; that needs eight cores. Where it finds
+OpenCL, the launcher starts every GPU, so they are timed again without that search for devices. One rank is timed
 against `treadle train`, less the time that `mpirun -n 1 treadle-mpi --version` takes: the best of seven each, taken
 in turns, since on a virtual machine the first to touch memory pays for it. Memory is the greatest resident size of any
 of eight ranks, less that on 50 rows, and less eight vectors of doubles over its rows and eight over all the columns.
@@ -22,11 +23,15 @@ RANKS = 8
 SPEED_UP = 5
 ONE_RANK_ALLOWANCE = 1.1
 TURNS = 7
+NO_OPENCL = ("env", "HWLOC_COMPONENTS=-opencl,-linuxio")
 FIT: Command = ("train", "--json", "--device", "cpu", "--threads", 1, "-s", 0, "--gap", treadle.DEFAULT_GAP)
 
 
 def cases(settings: Settings) -> Iterator[Case]:
-    yield Case(f"{RANKS} ranks against one, rcv1-shaped", times_faster(SPEED_UP), partial(_many, settings))
+    yield Case(f"{RANKS} ranks against one, rcv1-shaped", times_faster(SPEED_UP), partial(_many, settings, ()))
+    yield Case(
+        f"the same {RANKS} ranks, launched without OpenCL", times_faster(SPEED_UP), partial(_many, settings, NO_OPENCL)
+    )
     yield Case(
         "one rank against treadle train, rcv1-shaped", times_as_long(ONE_RANK_ALLOWANCE), partial(_one, settings)
     )
@@ -42,17 +47,17 @@ def _launcher(settings: Settings, ranks: int) -> Command:
 
 
 @shared
-def _train(settings: Settings, ranks: int) -> treadle.ReportedFit:
-    program = [*_launcher(settings, ranks), built(settings, "treadle-mpi")]
+def _train(settings: Settings, ranks: int, prefix: tuple[str, ...]) -> treadle.ReportedFit:
+    program = [*prefix, *_launcher(settings, ranks), built(settings, "treadle-mpi")]
     data, model = datasets.shaped(settings, "rcv1"), settings.scratch / f"{ranks}-ranks.model"
     timing = time_command(settings, [*program, *FIT, data.train, model], data.train, model, ranks)
     return treadle.judged(data, timing, model, treadle.DEFAULT_GAP)
 
 
-def _many(settings: Settings) -> Measurement:
+def _many(settings: Settings, prefix: tuple[str, ...]) -> Measurement:
     if settings.threads < RANKS and settings.scale == 1:
         raise UnavailableError(f"it needs {RANKS} cores, and has {settings.threads}")
-    many, one = _train(settings, RANKS), _train(settings, 1)
+    many, one = _train(settings, RANKS, prefix), _train(settings, 1, prefix)
     judge.require_close("the objectives", many.score.objective, one.score.objective, 2 * treadle.DEFAULT_GAP)
     traffic = many.report["traffic"]
     note = f"{many.breakdown}; {traffic['calls']} all-reduces of {traffic['bytes'] / 1e6:.1f} MB in all"

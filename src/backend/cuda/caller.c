@@ -75,5 +75,6 @@ treadle_status gpu_free_bytes(treadle_context *context, int64_t *bytes) {
 treadle_status gpu_expect_room(treadle_context *context, int64_t bytes) {
   int64_t unused = 0;
   TRY(gpu_free_bytes(context, &unused));
+  TRY(gpu_expect_allowance(context->gpu, bytes));
   return gpu_check(context->gpu, bytes <= unused ? cudaSuccess : cudaErrorMemoryAllocation);
 }

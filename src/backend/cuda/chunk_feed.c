@@ -28,6 +28,7 @@ chunk_format chunk_format_within(const matrix_source *source, int64_t columns, i
                        rows_an_entry * ROW_BYTES + SUNDRY_BYTES;
   int64_t useful = least(MOST_CHUNK_ENTRIES, source->entries / LEAST_CHUNKS);
   int64_t entries = greatest(LEAST_CHUNK_ENTRIES, least(useful, (int64_t)((double)bytes / entry_bytes)));
+  format.usual_entries = entries;
   format.most_rows = (int64_t)ceil(rows_an_entry * (double)entries);
   format.most_entries = greatest(entries, longest_row(source));
   return format;
@@ -165,8 +166,8 @@ static double bus_bytes_a_second(const gpu_link *gpu) {
 #define TERM_SECONDS 2.5e-9
 #define LAUNCH_SECONDS 1e-4 /* for all the launches of a chunk */
 
-double chunk_feed_seconds(const gpu_link *gpu, const chunk_format *format, int width) {
-  double copying = chunk_entry_bytes(format, FLOAT32) / bus_bytes_a_second(gpu);
+double chunk_feed_seconds(const gpu_link *gpu, const chunk_format *format, number_type type, int width) {
+  double copying = chunk_entry_bytes(format, type) / bus_bytes_a_second(gpu);
   double working = (format->index_bytes * SORT_SECONDS + width * TERM_SECONDS) / gpu->multiprocessors;
-  return fmax(copying, working + LAUNCH_SECONDS / (double)format->most_entries);
+  return fmax(copying, working + LAUNCH_SECONDS / (double)format->usual_entries);
 }

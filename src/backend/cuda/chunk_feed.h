@@ -42,7 +42,7 @@ void chunk_feed_close(chunk_feed *feed);
 /* Adds the chunks' share of a product to what the output holds. */
 treadle_status chunk_feed_multiply(const chunk_feed *feed, const chunk_store *store, const product *job);
 
-/* Estimates X'DXv in float, for each entry. */
-double chunk_feed_seconds(const gpu_link *gpu, const chunk_format *format, int width);
+/* Estimates X'DXv, for each entry. */
+double chunk_feed_seconds(const gpu_link *gpu, const chunk_format *format, number_type type, int width);
 
 #endif

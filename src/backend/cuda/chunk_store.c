@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/threads.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 enum { LINE_BYTES = 128 }; /* of the card's caches: every array starts at one */
@@ -82,18 +83,29 @@ static void pack(const matrix_source *source, const int32_t *place, int64_t firs
   chunk.start[chunk.rows] = (uint32_t)packed;
 }
 
+static void pack_chunks(int threads, const matrix_source *source, const int32_t *place, const chunk_format *format,
+                        const chunk_store *store, int64_t first, int64_t end) {
+#pragma omp parallel for num_threads(threads_for(threads, end - first, 1)) schedule(dynamic)
+  for (int64_t c = first; c < end; c++) {
+    const chunk_record *chunk = &store->chunk[c];
+    pack(source, place, chunk->first_row, chunk_at(format, chunk, store->memory.data + chunk->offset));
+  }
+}
+
 treadle_status chunk_store_fill(treadle_context *context, const matrix_source *source, const int32_t *place,
                                 const chunk_format *format, int64_t first_row, chunk_store *store) {
-  int64_t bytes = cut(source, format, first_row, store);
+  enum { CHUNKS_A_REPORT = 8 }; /* for each thread */
+  int64_t bytes = cut(source, format, first_row, store), batch = (int64_t)CHUNKS_A_REPORT * context->threads;
   if (store->count == 0) return TREADLE_OK;
   store->chunk = allocate(store->count, sizeof *store->chunk);
   if (store->chunk && (double)bytes < memory_available()) store->memory = pinned_map(bytes);
-  if (!store->memory.data) return OUT_OF_MEMORY(context);
+  if (!store->memory.data)
+    return FAIL(context, TREADLE_ERROR_MEMORY, "out of memory: the rows to be streamed need %" PRId64 " MB on the host",
+                divide_up(bytes, 1 << 20));
   cut(source, format, first_row, store);
-#pragma omp parallel for num_threads(threads_for(context->threads, store->count, 1)) schedule(dynamic)
-  for (int64_t c = 0; c < store->count; c++) {
-    const chunk_record *chunk = &store->chunk[c];
-    pack(source, place, chunk->first_row, chunk_at(format, chunk, store->memory.data + chunk->offset));
+  for (int64_t first = 0; first < store->count; first += batch) {
+    TRY(report_progress(context, "prepare", (double)first / (double)store->count));
+    pack_chunks(context->threads, source, place, format, store, first, least(first + batch, store->count));
   }
   pinned_lock(&store->memory);
   return TREADLE_OK;

@@ -8,6 +8,7 @@
 /* What all chunks of a matrix have in common. */
 typedef struct {
   int64_t most_rows, most_entries; /* no row is longer than the second */
+  int64_t usual_entries;
   int index_bytes;
   bool has_values, raw;
 } chunk_format;

@@ -3,10 +3,13 @@
 
 #include "backend/cuda/launch.h"
 #include "backend/cuda/program.h"
+#include "base/charconv.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { LEAST_SHARED_BYTES = 8 << 10 };
@@ -26,10 +29,15 @@ treadle_status gpu_check(gpu_link *gpu, cudaError_t error) {
   return FAIL(gpu->base.context, TREADLE_ERROR_DEVICE, "%s failed: %s", gpu->base.name, cudaGetErrorString(error));
 }
 
+/* Bytes, or a number and one of K, M, G and T. */
 static int64_t limit_from_environment(const char *name) {
+  static const char PREFIXES[] = "kmgt";
   const char *text = getenv(name);
-  int64_t limit = text ? strtoll(text, NULL, 10) : 0;
-  return limit > 0 ? limit : INT64_MAX;
+  double limit = 0;
+  const char *unit = text ? parse_any_number(text, &limit) : NULL;
+  const char *prefix = unit && *unit ? strchr(PREFIXES, lower_case(*unit)) : NULL;
+  if (prefix) limit *= pow(1024, (double)(prefix - PREFIXES + 1));
+  return limit >= 1 && limit < 0x1p63 ? (int64_t)limit : INT64_MAX;
 }
 
 static cudaError_t create_lanes(gpu_link *gpu) {

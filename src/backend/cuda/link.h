@@ -89,6 +89,7 @@ bool card_select(int number, char *problem, size_t room);
 
 /* The bytes that the cap, if there is one, still allows. */
 int64_t gpu_allowance(const gpu_link *gpu);
+treadle_status gpu_expect_allowance(gpu_link *gpu, int64_t bytes);
 
 /* Device memory, not cleared. */
 treadle_status pool_take_bytes(gpu_pool *pool, int64_t bytes, void **memory);

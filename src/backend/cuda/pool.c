@@ -26,11 +26,12 @@ typedef struct gpu_array {
 
 int64_t gpu_allowance(const gpu_link *gpu) {
   int64_t cap = gpu->base.context->gpu_memory;
-  return (cap ? cap : gpu->limit_bytes) - gpu->held_bytes;
+  return greatest(0, (cap ? cap : gpu->limit_bytes) - gpu->held_bytes); /* a cap may be set below what is held */
 }
 
-static treadle_status refuse_beyond_cap(gpu_link *gpu) {
+treadle_status gpu_expect_allowance(gpu_link *gpu, int64_t bytes) {
   treadle_context *context = gpu->base.context;
+  if (bytes <= gpu_allowance(gpu)) return TREADLE_OK;
   if (!context->gpu_memory) return gpu_check(gpu, cudaErrorMemoryAllocation);
   return FAIL(context, TREADLE_ERROR_DEVICE_MEMORY,
               "this job needs more of %s than its cap (--gpu-memory) of %" PRId64 " bytes", gpu->base.name,
@@ -40,7 +41,7 @@ static treadle_status refuse_beyond_cap(gpu_link *gpu) {
 static treadle_status allocation_open(gpu_pool *pool, int64_t bytes, gpu_allocation **opened) {
   gpu_link *gpu = pool->gpu;
   if (bytes > PAGE_BYTES / 2 && bytes < INT64_MAX - PAGE_BYTES) bytes = round_up(bytes, PAGE_BYTES);
-  if (bytes > gpu_allowance(gpu)) return refuse_beyond_cap(gpu);
+  TRY(gpu_expect_allowance(gpu, bytes));
   gpu_allocation *allocation = allocate_zeroed(1, sizeof *allocation);
   if (!allocation) return OUT_OF_MEMORY(gpu->base.context);
   cudaError_t error = cudaMalloc((void **)&allocation->memory, (size_t)bytes);

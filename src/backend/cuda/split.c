@@ -166,12 +166,12 @@ treadle_status split_multiply(matrix *x, const product *job) {
 /* On one multiprocessor, for a resident entry and a column. */
 #define RESIDENT_SECONDS 1e-9
 
-double gpu_split_seconds(const treadle_context *context, const matrix_source *source, int width) {
+double gpu_split_seconds(const treadle_context *context, const matrix_source *source, number_type type, int width) {
   const gpu_link *gpu = context->gpu;
   int64_t columns = least(source->columns, source->entries);
   const chunk_format format = format_for(source, columns);
   int64_t bytes = source->room - chunk_feed_bytes(&format);
   double resident = (double)least(source->entries, entries_afforded(source, columns, KEEPING, bytes));
   return resident * width * RESIDENT_SECONDS / gpu->multiprocessors +
-         ((double)source->entries - resident) * chunk_feed_seconds(gpu, &format, width);
+         ((double)source->entries - resident) * chunk_feed_seconds(gpu, &format, type, width);
 }
