@@ -23,14 +23,16 @@ RANKS = 8
 SPEED_UP = 5
 ONE_RANK_ALLOWANCE = 1.1
 TURNS = 7
-NO_OPENCL = ("env", "HWLOC_COMPONENTS=-opencl,-linuxio")
+NO_DEVICES = ("env", "HWLOC_COMPONENTS=-opencl,-linuxio,-pci,-gl")
 FIT: Command = ("train", "--json", "--device", "cpu", "--threads", 1, "-s", 0, "--gap", treadle.DEFAULT_GAP)
 
 
 def cases(settings: Settings) -> Iterator[Case]:
     yield Case(f"{RANKS} ranks against one, rcv1-shaped", times_faster(SPEED_UP), partial(_many, settings, ()))
     yield Case(
-        f"the same {RANKS} ranks, launched without OpenCL", times_faster(SPEED_UP), partial(_many, settings, NO_OPENCL)
+        f"the same {RANKS} ranks, launched with no search for devices",
+        times_faster(SPEED_UP),
+        partial(_many, settings, NO_DEVICES),
     )
     yield Case(
         "one rank against treadle train, rcv1-shaped", times_as_long(ONE_RANK_ALLOWANCE), partial(_one, settings)
