@@ -131,16 +131,9 @@ static void compare_all(matrix *x, const treadle_dataset *data, comparison *case
 }
 
 int main(int count, char **arguments) {
-  treadle_context *context = NULL;
   treadle_dataset *data = NULL;
-  backend *gpu = NULL;
-  matrix *x = NULL;
-  MUST(treadle_context_create(&context));
-  if (count != 2 || gpu_open(context, &gpu) || treadle_dataset_read(context, arguments[1], &data) ||
-      matrix_prepare(gpu, data, -1, &x)) {
-    fprintf(stderr, "%s\n", count != 2 ? "usage: treadle-bench-products DATA" : treadle_context_message(context));
-    return 1;
-  }
+  matrix *x = prepare_named_file(count, arguments, &data);
+  treadle_context *context = x->owner->context;
   printf("{\"entries\": %" PRId64 ", \"peak_bytes\": %" PRId64 ", \"resident_bytes\": %" PRId64 ", \"cases\": [",
          data->entries, context->gpu->peak_bytes, context->gpu->held_bytes);
   comparison cases[] = {{FLOAT32, .columns = 1},

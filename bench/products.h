@@ -1,9 +1,24 @@
-/* The baseline for products: cuSPARSE, with a stored transpose, at the best of its algorithms and column orders. */
+/* What the benchmarks of products share, and their baseline: cuSPARSE, with a stored transpose, at the best of its
+ * algorithms and column orders. */
 #ifndef TREADLE_BENCH_PRODUCTS_H
 #define TREADLE_BENCH_PRODUCTS_H
 
 #include "backend/cuda/link.h"
+#include "linalg/matrix.h"
 #include "timing.h"
+
+/* Reads a program's one argument, and prepares it on the GPU of a new context; or says why not, and exits. */
+static inline matrix *prepare_named_file(int count, char **arguments, treadle_dataset **data) {
+  treadle_context *context = NULL;
+  backend *gpu = NULL;
+  matrix *x = NULL;
+  if (count != 2) fprintf(stderr, "usage: %s DATA\n", arguments[0]), exit(1);
+  MUST(treadle_context_create(&context));
+  if (gpu_open(context, &gpu) || treadle_dataset_read(context, arguments[1], data) ||
+      matrix_prepare(gpu, *data, -1, &x))
+    fprintf(stderr, "%s\n", treadle_context_message(context)), exit(1);
+  return x;
+}
 
 /* From -0.5 to 0.5. */
 static inline double scrambled_number(int64_t i) {

@@ -83,16 +83,10 @@ static int64_t room_in_training(treadle_context *context, const treadle_dataset 
 }
 
 int main(int count, char **arguments) {
-  treadle_context *context = NULL;
   treadle_dataset *data = NULL;
-  backend *gpu = NULL;
-  matrix *x = NULL;
-  MUST(treadle_context_create(&context));
-  if (count != 2 || gpu_open(context, &gpu) || treadle_dataset_read(context, arguments[1], &data) ||
-      matrix_prepare(gpu, data, -1, &x)) {
-    fprintf(stderr, "%s\n", count != 2 ? "usage: treadle-bench-streaming DATA" : treadle_context_message(context));
-    return 1;
-  }
+  matrix *x = prepare_named_file(count, arguments, &data);
+  backend *gpu = x->owner;
+  treadle_context *context = gpu->context;
   int64_t whole_bytes = context->gpu->held_bytes, cap = whole_bytes / CAP_SHARE;
   float *expected = allocate_zeroed(data->columns, sizeof(float)),
         *found = allocate_zeroed(data->columns, sizeof(float));

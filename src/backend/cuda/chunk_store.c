@@ -99,7 +99,7 @@ treadle_status chunk_store_fill(treadle_context *context, const matrix_source *s
   if (store->count == 0) return TREADLE_OK;
   store->chunk = allocate(store->count, sizeof *store->chunk);
   if (store->chunk && (double)bytes < memory_available()) store->memory = pinned_map(bytes);
-  if (!store->memory.data)
+  if (!store->chunk || !store->memory.data)
     return FAIL(context, TREADLE_ERROR_MEMORY, "out of memory: the rows to be streamed need %" PRId64 " MB on the host",
                 divide_up(bytes, 1 << 20));
   cut(source, format, first_row, store);

@@ -43,9 +43,10 @@ static int64_t entries_afforded(const matrix_source *source, int64_t columns, pa
 static treadle_status try_part(const split_matrix *x, const matrix_source *source, row_range rows,
                                const uint32_t *place, int64_t bytes, gpu_matrix **part) {
   treadle_status status = gpu_prepare_part(&x->base, source, rows, place, part);
+  if (!*part) return status;
   if (status == TREADLE_OK) status = gpu_reserve_one_column(*part);
   if (status == TREADLE_OK && (*part)->pool.held_bytes <= bytes) return TREADLE_OK;
-  if (*part) gpu_discard(&(*part)->base);
+  gpu_discard(&(*part)->base);
   *part = NULL;
   return status == TREADLE_ERROR_DEVICE_MEMORY ? TREADLE_OK : status;
 }
