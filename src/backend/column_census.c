@@ -4,19 +4,23 @@
 #include "base/threads.h"
 #include "data/rows.h"
 
+row_range column_census_rows(const column_census *census, const treadle_dataset *data, int part) {
+  return rows_between(data, share_start(data->rows, part, census->parts),
+                      share_start(data->rows, part + 1, census->parts));
+}
+
 static void count_columns(const matrix_source *source, column_census *census) {
   const treadle_dataset *data = source->data;
 #pragma omp parallel for num_threads(census->parts)
   for (int part = 0; part < census->parts; part++) {
     int32_t *count = census->count + part * census->columns;
-    int64_t first = share_start(data->rows, part, census->parts);
-    int64_t last = share_start(data->rows, part + 1, census->parts);
-    row_cursor cursor = row_cursor_at(data, first);
-    for (int64_t i = first; i < last; i++) {
+    row_range rows = column_census_rows(census, data, part);
+    row_cursor cursor = row_cursor_at(data, rows.first);
+    for (int64_t i = rows.first; i < rows.first + rows.count; i++) {
       sparse_row row = row_cursor_next(&cursor);
       for (int64_t k = 0; k < row.count; k++) count[row.column[k]]++;
     }
-    if (source->bias >= 0) count[data->columns] = (int32_t)(last - first);
+    if (source->bias >= 0) count[data->columns] = (int32_t)rows.count;
   }
 }
 

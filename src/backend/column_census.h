@@ -13,6 +13,9 @@ typedef struct {
 
 column_census column_census_take(const matrix_source *source, int threads);
 
+/* Those that a part counts. */
+row_range column_census_rows(const column_census *census, const treadle_dataset *data, int part);
+
 typedef struct {
   int64_t used;       /* indices that have entries */
   int64_t first_lone; /* the first place of those that have only one */

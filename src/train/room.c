@@ -13,6 +13,7 @@ static const vector_count NEWTON_ROW = {4, 2}, NEWTON_COLUMN = {3, 6}, BUNDLE_RO
 enum {
   FEWEST_PLANES = 4,
   AMPLE_PLANES = 32,
+  LEAST_RETREAT = 8,           /* a room must shrink by one part in so many, or it would fail again */
   SUNDRY_BYTES = 8 << 20,      /* small arrays, a bundle's tables, and rounding to pages */
   STREAMING_BYTES = 256 << 20, /* with which chunks are large enough to keep the bus busy */
 
@@ -62,7 +63,7 @@ int64_t room_for_matrix(const train_problem *problem, const room_request *reques
   int64_t least_room = least(unused / LEAST_MATRIX_SHARE, STREAMING_BYTES + numbering_bytes);
   int64_t needed = room_for_vectors(problem, request->block_width);
   if (least_room <= 0 || (needed > unused - least_room && !request->is_demanded)) return 0;
-  if (request->failed) return least_room < request->failed - request->failed / LEAST_MATRIX_SHARE ? least_room : 0;
+  if (request->failed) return least_room < request->failed - request->failed / LEAST_RETREAT ? least_room : 0;
 
   int64_t block = vector_bytes(problem, widest_block(problem, request->block_width), FLOAT64, AMPLE_PLANES);
   if (problem->all.ranks > 1) return greatest(least_room, usable - block);

@@ -103,10 +103,9 @@ static bool store_by_columns(cpu_matrix *x, column_census *census) {
 #pragma omp parallel for num_threads(census->parts)
   for (int part = 0; part < census->parts; part++) {
     int32_t *offset = census->count + part * census->columns;
-    int64_t first = share_start(data->rows, part, census->parts);
-    int64_t last = share_start(data->rows, part + 1, census->parts);
-    row_cursor cursor = row_cursor_at(data, first);
-    for (int64_t i = first; i < last; i++) {
+    row_range rows = column_census_rows(census, data, part);
+    row_cursor cursor = row_cursor_at(data, rows.first);
+    for (int64_t i = rows.first; i < rows.first + rows.count; i++) {
       sparse_row row = row_cursor_next(&cursor);
       for (int64_t k = 0; k < row.count; k++) {
         int32_t column = row.column[k];
